@@ -1,0 +1,292 @@
+//! The compiler that a host keeps, and the handle through which other threads read it.
+
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use salsa::Database as _;
+
+use crate::files::{Files, Loader, SourceFile, difference, key};
+use crate::{Diagnostic, Error, ErrorKind, Options, Output, Snapshot, View};
+
+#[salsa::db]
+#[derive(Clone, Default)]
+pub(crate) struct Database {
+    pub storage: salsa::Storage<Self>,
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+pub(crate) struct Shared {
+    /// Locked to edit, and for the moment that it takes to clone it for a snapshot.
+    database: Mutex<Database>,
+    files: Files,
+}
+
+impl Shared {
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Database> {
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn snapshot<T>(&self, read: impl FnOnce(&Snapshot) -> T) -> T {
+        let db = self.lock().clone();
+        read(&Snapshot { db: &db, files: &self.files })
+    }
+}
+
+/// Holds files and everything that has been computed from them.
+///
+/// It is `Send` and `Sync`, so threads can compile through one shared reference at once.
+pub struct Compiler {
+    pub(crate) shared: Arc<Shared>,
+    /// The inputs of removed files, which the database cannot free, kept for the next new file.
+    spare: Vec<SourceFile>,
+}
+
+impl Default for Compiler {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Compiler {
+    /// A compiler that reads from disk the files that it is not given.
+    pub fn new() -> Self {
+        Self::with_loader(|path| std::fs::read(path))
+    }
+
+    /// A compiler that asks `loader` for the files that it is not given, and never touches the disk.
+    ///
+    /// ```
+    /// let compiler = relight::Compiler::with_loader(|path| match path.to_str() {
+    ///     Some("empty.wgsl") => Ok(b"@compute @workgroup_size(1) fn main() {}".to_vec()),
+    ///     _ => Err(std::io::ErrorKind::NotFound.into()),
+    /// });
+    /// let options = relight::Options::default();
+    /// assert!(compiler.compile("empty.wgsl", &options).is_ok());
+    /// assert_eq!(compiler.compile("other.wgsl", &options).unwrap_err().kind(), relight::ErrorKind::Io);
+    /// ```
+    pub fn with_loader(
+        loader: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        Self::from_parts(Database::default(), Box::new(loader))
+    }
+
+    pub(crate) fn from_parts(database: Database, loader: Box<Loader>) -> Self {
+        Self {
+            shared: Arc::new(Shared { database: Mutex::new(database), files: Files::new(loader) }),
+            spare: Vec::new(),
+        }
+    }
+
+    /// Gives a file its whole text. Only the part that differs from before is parsed again.
+    pub fn set_file(&mut self, path: impl AsRef<Path>, text: impl Into<String>) {
+        let (path, text) = (key(path.as_ref()), text.into());
+        let change = self.shared.files.table.get(path).map(|file| difference(&file.text, &text));
+        if let Some((range, replacement)) = change {
+            return self.replace(path, range, replacement);
+        }
+        let spare = self.spare.pop();
+        self.change(|db, files| {
+            let file = match spare {
+                Some(mut file) => {
+                    file.edit(db, 0..0, &text);
+                    file
+                }
+                None => SourceFile::new(db, text),
+            };
+            files.table.insert(path.to_owned(), Arc::new(file));
+        });
+    }
+
+    /// Replaces a range of bytes in a file.
+    ///
+    /// # Errors
+    ///
+    /// If the range is not within the file or splits a character, or the file cannot be read.
+    pub fn edit_file(
+        &mut self,
+        path: impl AsRef<Path>,
+        range: Range<usize>,
+        text: &str,
+    ) -> Result<(), Error> {
+        let path = path.as_ref();
+        let file = self.shared.files.get(&*self.shared.lock(), path)?;
+        if file.text.get(range.clone()).is_none() {
+            let (path, size) = (path.display(), file.text.len());
+            let message = format!(
+                "{range:?} is not a range of whole characters in {path}, which has {size} bytes"
+            );
+            return Err(Error::new(ErrorKind::InvalidEdit, message));
+        }
+        drop(file);
+        self.replace(key(path), range, text);
+        Ok(())
+    }
+
+    /// Reads a file again, as when it has been saved. This replaces any text that it was given.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, in which case it keeps its text.
+    pub fn reload_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let text = self.shared.files.read(path.as_ref())?;
+        self.set_file(path, text);
+        Ok(())
+    }
+
+    /// Forgets a file, and returns whether it was known. If it is asked for again, it is read anew.
+    pub fn remove_file(&mut self, path: impl AsRef<Path>) -> bool {
+        let removed = self.change(|db, files| {
+            let mut file = Arc::into_inner(files.table.remove(key(path.as_ref()))?.1)?;
+            file.edit(db, 0..file.text.len(), "");
+            Some(file)
+        });
+        removed.map(|file| self.spare.push(file)).is_some()
+    }
+
+    fn replace(&mut self, path: &Path, range: Range<usize>, text: &str) {
+        if range.is_empty() && text.is_empty() {
+            return;
+        }
+        self.change(|db, files| {
+            let mut entry = files.table.get_mut(path).expect("a file that is known");
+            Arc::get_mut(&mut entry).expect("no snapshot outlives a change").edit(db, range, text);
+        });
+    }
+
+    /// Cancels the snapshots that are in use, waits for them to end, and then makes a change.
+    fn change<T>(&mut self, change: impl FnOnce(&mut Database, &Files) -> T) -> T {
+        let mut db = self.shared.lock();
+        db.trigger_cancellation();
+        change(&mut db, &self.shared.files)
+    }
+
+    /// Compiles a file to SPIR-V.
+    ///
+    /// # Errors
+    ///
+    /// If the shader has errors, or cannot be read.
+    pub fn compile(&self, path: impl AsRef<Path>, options: &Options) -> Result<Output, Error> {
+        self.shared.snapshot(|snapshot| snapshot.compile(path, options))
+    }
+
+    /// Checks a file without generating code, and returns its warnings.
+    ///
+    /// ```
+    /// let mut compiler = relight::Compiler::new();
+    /// compiler.set_file("a.wgsl", "fn f() { let n: u32 = 1.5; }");
+    /// let error = compiler.check("a.wgsl", &relight::Options::default()).unwrap_err();
+    /// assert_eq!(error.diagnostics()[0].code, "type-mismatch");
+    /// assert_eq!(error.diagnostics()[0].location.as_ref().unwrap().column(), 23);
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the shader has errors, or cannot be read.
+    pub fn check(
+        &self,
+        path: impl AsRef<Path>,
+        options: &Options,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        self.shared.snapshot(|snapshot| snapshot.check(path, options))
+    }
+
+    /// Shows a stage of a file's compilation.
+    ///
+    /// # Errors
+    ///
+    /// If the shader has errors, or cannot be read.
+    pub fn view(
+        &self,
+        path: impl AsRef<Path>,
+        options: &Options,
+        view: View,
+    ) -> Result<String, Error> {
+        self.shared.snapshot(|snapshot| snapshot.view(path, options, view))
+    }
+
+    /// Runs `work` for each job on all cores, and returns the results in order.
+    ///
+    /// ```
+    /// let mut compiler = relight::Compiler::new();
+    /// compiler.set_file("two.wgsl", "@fragment fn a() {} @fragment fn b() { discard; }");
+    /// let modules = compiler.in_parallel(&["a", "b"], |snapshot, &entry| {
+    ///     snapshot.compile("two.wgsl", &relight::Options::default().entry(entry))
+    /// });
+    /// assert!(modules.iter().all(Result::is_ok));
+    /// ```
+    pub fn in_parallel<J: Sync, T: Send>(
+        &self,
+        jobs: &[J],
+        work: impl Fn(&Snapshot, &J) -> T + Sync,
+    ) -> Vec<T> {
+        let next = AtomicUsize::new(0);
+        let take_jobs = || {
+            let claim =
+                || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < jobs.len());
+            let run = |snapshot: &Snapshot| {
+                std::iter::from_fn(claim)
+                    .map(|index| (index, work(snapshot, &jobs[index])))
+                    .collect()
+            };
+            self.shared.snapshot::<Vec<_>>(run)
+        };
+        let cores = if jobs.len() > 1 {
+            std::thread::available_parallelism().map_or(1, usize::from)
+        } else {
+            1
+        };
+        let mut results = std::thread::scope(|scope| {
+            let helpers: Vec<_> =
+                (1..cores.min(jobs.len())).map(|_| scope.spawn(take_jobs)).collect();
+            let mut results = take_jobs();
+            for helper in helpers {
+                results
+                    .extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            results
+        });
+        results.sort_unstable_by_key(|&(index, _)| index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// A handle through which other threads can compile while this one goes on editing.
+    pub fn reader(&self) -> Reader {
+        Reader { shared: self.shared.clone() }
+    }
+}
+
+/// Takes snapshots of a [`Compiler`] from any thread. Holding one blocks nothing.
+///
+/// ```
+/// let mut compiler = relight::Compiler::new();
+/// compiler.set_file("a.wgsl", "@fragment fn main() {}");
+/// let reader = compiler.reader();
+/// let worker = std::thread::spawn(move || loop {
+///     match reader.snapshot(|it| it.compile("a.wgsl", &relight::Options::default())) {
+///         Err(error) if error.kind() == relight::ErrorKind::Cancelled => continue,
+///         result => return result,
+///     }
+/// });
+/// compiler.set_file("a.wgsl", "@fragment fn main() { discard; }");
+/// assert!(worker.join().unwrap().is_ok());
+/// ```
+#[derive(Clone)]
+pub struct Reader {
+    shared: Arc<Shared>,
+}
+
+impl Reader {
+    /// Runs `read` on the files as they are now.
+    ///
+    /// An edit makes the snapshot's methods fail with [`ErrorKind::Cancelled`], and waits until
+    /// `read` has returned. So return soon after that error, and inside `read` neither edit the
+    /// compiler nor take another snapshot.
+    pub fn snapshot<T>(&self, read: impl FnOnce(&Snapshot) -> T) -> T {
+        self.shared.snapshot(read)
+    }
+}

@@ -1,0 +1,14 @@
+//! SSA to SPIR-V, a function at a time, and the linking of those into a module.
+//!
+//! This crate never knows of syntax or the source language. It takes its enums and grammar from
+//! rspirv, and writes words directly.
+
+mod disassemble;
+mod fragment;
+mod link;
+mod opcodes;
+mod target;
+
+pub use disassemble::disassemble;
+pub use link::{Linked, Request, link};
+pub use target::Target;

@@ -1,0 +1,189 @@
+//! Entry points: their interface variables and execution modes.
+
+use relight_hir::{
+    Code, Decl, DepthBound, EntryPoint, Interpolation, Sampling, Scalar, Space, Stage, Type,
+};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op as S};
+use rustc_hash::FxHashSet;
+
+use super::constants::Count;
+use super::globals::is_resource;
+use super::types::Form;
+use super::{Linker, Placed};
+use crate::fragment::{Need, OWN_ID, Varying};
+use crate::{Target, opcodes};
+
+impl<'db> Linker<'db> {
+    /// The entry points are the first functions.
+    pub(super) fn entry_points(&mut self) {
+        let mut sizes = Vec::new();
+        for (index, &decl) in self.request.entries.iter().enumerate() {
+            let (function, placed) = (decl.function(self.db), self.state.functions[index]);
+            let Some(entry) = &function.entry else { continue };
+            let id = placed.base + OWN_ID;
+            let mut interface = self.varyings(decl, entry.stage, placed);
+            for (global, id) in self.globals_used(index) {
+                if self.request.target >= Target::Vulkan1_1Spirv1_4 {
+                    interface.push(id);
+                }
+                if let Some(global) =
+                    global.map(|it| it.global(self.db)).filter(|it| is_resource(it))
+                {
+                    self.add_to_interface((&function.name, &global.name));
+                }
+            }
+            let model = match entry.stage {
+                Stage::Vertex => ExecutionModel::Vertex,
+                Stage::Fragment => ExecutionModel::Fragment,
+                Stage::Compute => ExecutionModel::GLCompute,
+            };
+            self.state.entry_points.with_string(
+                S::EntryPoint,
+                &[model as u32, id],
+                &function.name,
+                &interface,
+            );
+            self.fragment_modes(id, entry);
+
+            let size =
+                entry.workgroup_size.as_ref().map(|size| size.each_ref().map(|it| self.count(it)));
+            sizes.extend(size.map(|size| (decl, id, size)));
+            let subgroup_size = entry.subgroup_size.as_ref().map(|it| self.count(it).known());
+            self.add_to_interface((
+                &function.name,
+                entry.stage,
+                size.map(|it| it.map(Count::known)),
+                subgroup_size,
+            ));
+        }
+        self.workgroup_sizes(&sizes);
+    }
+
+    fn varyings(&mut self, decl: Decl, stage: Stage, placed: Placed<'db>) -> Vec<u32> {
+        let mut names = FxHashSet::default();
+        let declare = |varying: &'db Varying<'db>| {
+            let (id, pointee) = (placed.base + varying.id, self.type_id(varying.ty, Form::Plain));
+            self.variable(id, varying.space, pointee, None);
+            // Some drivers reject an interface in which two variables have one name.
+            if names.insert(&varying.name) {
+                self.name(id, &varying.name);
+            } else {
+                self.name(id, &format!("{}.{}", varying.name, varying.id));
+            }
+            self.decorate_varying(id, decl, stage, varying);
+            let layout = self.layout_hash(varying.ty);
+            self.add_to_interface((
+                &decl.function(self.db).name,
+                varying.io,
+                varying.space,
+                layout,
+            ));
+            id
+        };
+        placed.fragment.varyings.iter().map(declare).collect()
+    }
+
+    fn decorate_varying(&mut self, id: u32, entry: Decl, stage: Stage, varying: &Varying) {
+        let io = varying.io;
+        let builtin = io.builtin.map(opcodes::builtin);
+        let per_sample = io.sampling == Some(Sampling::Sample);
+        for capability in builtin
+            .and_then(|it| it.1)
+            .into_iter()
+            .chain(per_sample.then_some(Capability::SampleRateShading))
+        {
+            self.require(capability, Some(entry));
+        }
+        let is_integer_input = (stage, varying.space) == (Stage::Fragment, Space::Input)
+            && varying.ty.scalar().is_some_and(Scalar::is_integer);
+        let annotations = &mut self.state.annotations;
+        let numbered = [
+            (Decoration::BuiltIn, builtin.map(|it| it.0 as u32)),
+            (Decoration::Location, io.location),
+            (Decoration::Index, io.blend_source.map(u32::from)),
+        ];
+        for (decoration, number) in numbered {
+            number.inspect(|&number| annotations.decorate(id, decoration, &[number]));
+        }
+        let flags = [
+            (Decoration::Flat, is_integer_input || io.interpolation == Some(Interpolation::Flat)),
+            (Decoration::NoPerspective, io.interpolation == Some(Interpolation::Linear)),
+            (Decoration::Centroid, io.sampling == Some(Sampling::Centroid)),
+            (Decoration::Sample, per_sample),
+            (Decoration::Invariant, io.invariant && varying.space == Space::Output),
+        ];
+        flags
+            .into_iter()
+            .filter(|it| it.1)
+            .for_each(|(decoration, _)| annotations.decorate(id, decoration, &[]));
+    }
+
+    /// The global variables that a function and its callees use, each with its id.
+    fn globals_used(&self, index: usize) -> Vec<(Option<Decl>, u32)> {
+        let state = &self.state;
+        let mut globals = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![index];
+        while let Some(index) = pending.pop() {
+            let placed = state.functions[index];
+            for &position in &placed.fragment.references {
+                let id = state.resolved[placed.needs + position as usize];
+                match placed.fragment.needs[position as usize] {
+                    _ if !seen.insert(id) => {}
+                    Need::Function(callee) => pending.push(state.function_indices[&callee]),
+                    Need::Global(decl, _) => globals.push((Some(decl), id)),
+                    _ => globals.push((None, id)),
+                }
+            }
+        }
+        globals
+    }
+
+    fn fragment_modes(&mut self, id: u32, entry: &EntryPoint) {
+        let depth = entry.depth_output();
+        let bound = depth.and_then(|io| io.depth_bound).map(|bound| match bound {
+            DepthBound::Less => ExecutionMode::DepthLess,
+            DepthBound::Greater => ExecutionMode::DepthGreater,
+        });
+        let origin = (entry.stage == Stage::Fragment).then_some(ExecutionMode::OriginUpperLeft);
+        for mode in
+            [origin, depth.map(|_| ExecutionMode::DepthReplacing), bound].into_iter().flatten()
+        {
+            self.state.modes.push(S::ExecutionMode, &[id, mode as u32]);
+        }
+    }
+
+    fn workgroup_sizes(&mut self, entries: &[(Decl, u32, [Count; 3])]) {
+        let is_shared = entries.iter().all(|it| it.2 == entries[0].2);
+        for &(decl, id, size) in entries {
+            if let [Some(x), Some(y), Some(z)] = size.map(Count::known) {
+                self.state
+                    .modes
+                    .push(S::ExecutionMode, &[id, ExecutionMode::LocalSize as u32, x, y, z]);
+                continue;
+            }
+            let ids = size.map(|count| self.count_id(count));
+            if is_shared {
+                // This built-in sets the size of every compute entry point in the module.
+                let ty = self.type_id(Type::Vector(Scalar::U32, 3), Form::Plain);
+                let composite = self.intern(S::SpecConstantComposite, Some(ty), &ids);
+                return self.state.annotations.decorate(
+                    composite,
+                    Decoration::BuiltIn,
+                    &[BuiltIn::WorkgroupSize as u32],
+                );
+            } else if self.request.target >= Target::Vulkan1_3 {
+                self.state.modes.with_more(
+                    S::ExecutionModeId,
+                    &[id, ExecutionMode::LocalSizeId as u32],
+                    &ids,
+                );
+            } else {
+                let (site, name) = (decl.site(self.db), &decl.function(self.db).name);
+                let message = "before Vulkan 1.3, a workgroup size set by an override must be shared by all of a module's compute entry points";
+                self.error(Code::Target, site, message.to_owned())
+                    .help(format!("compile it alone with `-e {name}`, fix its size with `--override`, or pass `--target-env vulkan1.3`"));
+            }
+        }
+    }
+}

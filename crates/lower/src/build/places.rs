@@ -1,0 +1,244 @@
+//! Places: a root and a path, which only become a pointer when they are loaded or stored.
+//!
+//! That gives each access one full chain of indices, as some drivers need.
+
+use relight_hir::layout::Rules;
+use relight_hir::{Decl, ExprId, Length, Op, Space, Type};
+use smallvec::SmallVec;
+
+use super::Lowerer;
+use super::promotion::Storage;
+use crate::ir::{InstKind, ValueId};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct PlaceId(pub u32);
+
+#[derive(Clone, Copy)]
+pub(super) struct Place<'db> {
+    pub parent: PlaceId,
+    pub step: Step,
+    pub ty: Type<'db>,
+    pub space: Space,
+    pub home: Home,
+}
+
+/// How the root of a place is represented.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Home {
+    Ssa,
+    Typed,
+    /// An array of words, addressed by byte offset.
+    Raw,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    /// A root: a variable that lives in SSA values.
+    Promoted(ExprId),
+    /// A root: a pointer to a whole variable.
+    Pointer(ValueId),
+    Part(u32),
+    /// An index that is in bounds, if the policy asks for that.
+    Index(ValueId),
+    Swizzle([u8; 4]),
+    View {
+        offset: ValueId,
+        size: ValueId,
+    },
+}
+
+impl<'db> Lowerer<'_, 'db> {
+    #[inline]
+    pub(super) fn at(&self, place: PlaceId) -> Place<'db> {
+        self.places[place.0 as usize]
+    }
+
+    #[inline]
+    pub(super) fn add_place(&mut self, place: Place<'db>) -> PlaceId {
+        self.places.push(place);
+        PlaceId(self.places.len() as u32 - 1)
+    }
+
+    #[inline]
+    pub(super) fn step(&mut self, parent: PlaceId, step: Step, ty: Type<'db>) -> PlaceId {
+        self.add_place(Place { parent, step, ty, ..self.at(parent) })
+    }
+
+    pub(super) fn part(&mut self, parent: PlaceId, index: u32) -> PlaceId {
+        self.step(parent, Step::Part(index), self.at(parent).ty.part(self.db, index))
+    }
+
+    /// The place that a pointer to a whole variable refers to.
+    pub(super) fn root(&mut self, pointer: ValueId) -> PlaceId {
+        let inst = self.b.f[pointer];
+        let space = inst.kind.pointer_space().unwrap_or(Space::Function);
+        let home = if matches!(inst.ty, Type::Bytes(_)) { Home::Raw } else { Home::Typed };
+        self.add_place(Place {
+            parent: PlaceId::default(),
+            step: Step::Pointer(pointer),
+            ty: inst.ty,
+            space,
+            home,
+        })
+    }
+
+    pub(super) fn global(&mut self, decl: Decl) -> PlaceId {
+        if let Some(&place) = self.globals.get(&decl) {
+            return place;
+        }
+        let global = decl.global(self.db);
+        let (ty, space) = (global.ty, global.memory.space);
+        // Vulkan's core rules for uniform buffers cannot describe this layout, so it is read as words.
+        let is_raw = space == Space::Uniform && !Rules::Std140.is_natural(self.db, ty);
+        let stored = if is_raw {
+            Type::Bytes(Length::Fixed(Rules::Std430.layout(self.db, ty).size))
+        } else {
+            ty
+        };
+        let pointer = self.b.push(InstKind::Global(decl, space), stored, &[]);
+        let place = self.root(pointer);
+        self.places[place.0 as usize].ty = ty;
+        self.globals.insert(decl, place);
+        place
+    }
+
+    pub(super) fn declare(
+        &mut self,
+        id: ExprId,
+        name: u32,
+        initializer: Option<ValueId>,
+    ) -> PlaceId {
+        let ty = self.frame.exprs[id].ty;
+        if self.frame.storage[id.index()] == Storage::Value {
+            self.variables[id.index()] = initializer.unwrap_or_else(|| self.b.zero(ty));
+            let (parent, step) = (PlaceId::default(), Step::Promoted(id));
+            return self.add_place(Place {
+                parent,
+                step,
+                ty,
+                space: Space::Function,
+                home: Home::Ssa,
+            });
+        }
+        self.b.f.names.push(self.body.names[name as usize].clone());
+        let pointer =
+            self.b.push(InstKind::Variable(Some(self.b.f.names.len() as u32 - 1)), ty, &[]);
+        let place = self.root(pointer);
+        // A store and not an initializer, as a declaration in a loop runs again each time round.
+        initializer.inspect(|&value| self.store(place, value));
+        place
+    }
+
+    /// A variable that holds `value`, and is never written again.
+    pub(super) fn temporary(&mut self, value: ValueId) -> PlaceId {
+        let is_constant = self.b.f.constant(value).is_some();
+        if let Some(&place) = self.tables.get(&value) {
+            return place;
+        }
+        let initializer = if is_constant { &[value][..] } else { &[] };
+        let pointer = self.b.push(InstKind::Variable(None), self.b.ty(value), initializer);
+        let place = self.root(pointer);
+        if is_constant {
+            self.tables.insert(value, place);
+        } else {
+            self.store(place, value);
+        }
+        place
+    }
+
+    /// The element at an index that the user's code computed.
+    pub(super) fn element(&mut self, parent: PlaceId, mut index: ValueId) -> PlaceId {
+        let ty = self.at(parent).ty;
+        if let Some(count) = ty.part_count(self.db) {
+            index = self.clamp_index(index, count);
+            if let Some(known) = self.b.known(index) {
+                return self.part(parent, known as u32);
+            }
+        } else if self.policy.memory_safety && self.b.known(index) != Some(0) {
+            let length = self.length(parent);
+            let last = self.b.with_number(Op::Subtract, length, 1);
+            index = self.b.unsigned(index);
+            index = self.b.binary(Op::Min, index, last);
+        }
+        self.step(parent, Step::Index(index), ty.part(self.db, 0))
+    }
+
+    /// A constant index is always clamped, as one out of range makes a module invalid.
+    pub(super) fn clamp_index(&mut self, index: ValueId, count: u32) -> ValueId {
+        let is_checked = self.policy.memory_safety || self.b.known(index).is_some();
+        if !is_checked || self.upper_bound(index).is_some_and(|bound| bound < count.into()) {
+            return index;
+        }
+        let index = self.b.unsigned(index);
+        self.b.with_number(Op::Min, index, (count - 1).into())
+    }
+
+    /// The highest value of an integer that is plainly not negative.
+    fn upper_bound(&self, value: ValueId) -> Option<i128> {
+        let known = |value| self.b.known(value).filter(|&it| it >= 0);
+        let is_unsigned = self.b.ty(value) == Type::U32;
+        match (self.b.f[value].kind, self.b.f.args(value)) {
+            (InstKind::Op(Op::And), &[a, b]) => known(a).or(known(b)),
+            (InstKind::Op(Op::Min), &[a, b]) if is_unsigned => known(a).or(known(b)),
+            (InstKind::Op(Op::Remainder), &[_, b]) if is_unsigned => {
+                known(b).filter(|&it| it > 0).map(|it| it - 1)
+            }
+            _ => known(value),
+        }
+    }
+
+    /// The element count of an array, or the size of untyped memory.
+    pub(super) fn length(&mut self, place: PlaceId) -> ValueId {
+        let Place { ty, home, .. } = self.at(place);
+        let length = if let Type::Bytes(length) = ty {
+            Some(length)
+        } else {
+            ty.elements(self.db).map(|it| it.1)
+        };
+        match length.unwrap_or(Length::Runtime) {
+            Length::Fixed(count) => self.b.u32(count),
+            Length::Formula(formula) => {
+                let count = self.formula_in_place(formula);
+                self.b.unsigned(count)
+            }
+            Length::Runtime if home == Home::Raw => self.raw_length(place),
+            Length::Runtime => {
+                let root = self.path(place).0;
+                self.b.op(Op::ArrayLength, &[root], Type::U32)
+            }
+        }
+    }
+
+    /// The pointer at the root of a place in memory, and the places from there down to it.
+    pub(super) fn path(&self, mut place: PlaceId) -> (ValueId, SmallVec<[PlaceId; 4]>) {
+        let mut path = SmallVec::new();
+        loop {
+            let Place { parent, step, .. } = self.at(place);
+            if let Step::Pointer(root) = step {
+                path.reverse();
+                return (root, path);
+            }
+            path.push(std::mem::replace(&mut place, parent));
+        }
+    }
+
+    /// A pointer to a place in typed memory.
+    #[inline]
+    pub(super) fn pointer(&mut self, place: PlaceId) -> ValueId {
+        let Place { step, ty, space, .. } = self.at(place);
+        if let Step::Pointer(root) = step {
+            return root;
+        }
+        let (root, path) = self.path(place);
+        let mut args = SmallVec::<[_; 6]>::new();
+        args.push(root);
+        for place in path {
+            match self.at(place).step {
+                Step::Part(index) => args.push(self.b.u32(index)),
+                Step::Index(index) => args.push(index),
+                _ => unreachable!("typed memory has only members and elements"),
+            }
+        }
+        self.b.push(InstKind::Access(space), ty, &args)
+    }
+}

@@ -1,0 +1,13 @@
+//! WGSL's grammar.
+
+pub mod ast;
+mod grammar;
+mod kind;
+mod lexer;
+mod literal;
+mod parse;
+mod parser;
+
+pub use kind::SyntaxKind;
+pub use literal::{Literal, Suffix};
+pub use parse::{Chunk, Parse, Splice};

@@ -1,0 +1,168 @@
+//! A parsed file as a list of items, and the reparsing of the items that an edit touches.
+
+use std::ops::Range;
+
+use rowan::{GreenNode, GreenNodeData, NodeOrToken};
+
+use super::parser::Parser;
+use super::{SyntaxKind, grammar};
+use crate::{Span, SyntaxError};
+
+/// One item and the trivia before it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chunk {
+    pub node: GreenNode,
+    /// Their spans count from the start of the chunk.
+    errors: Vec<SyntaxError>,
+    has_unclosed_comment: bool,
+}
+
+impl Chunk {
+    pub fn kind(&self) -> SyntaxKind {
+        self.node.kind().into()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    /// Whether neither this chunk nor any before it depends on the text after it.
+    ///
+    /// Recovery looks ahead, but never beyond the keyword and name of a function.
+    fn is_barrier(&self) -> bool {
+        self.kind() == SyntaxKind::Function && !self.has_errors()
+    }
+
+    /// Whether parsing this chunk may have looked at the text after it.
+    fn looks_ahead(&self) -> bool {
+        self.has_errors() || self.kind() == SyntaxKind::Empty
+    }
+}
+
+/// The chunks that an edit replaced.
+pub struct Splice {
+    /// The index of the first.
+    pub first: usize,
+    pub removed: Vec<Chunk>,
+    pub inserted: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parse {
+    chunks: Vec<Chunk>,
+    /// Where each chunk starts, and then the length of the text.
+    offsets: Vec<u32>,
+}
+
+impl Parse {
+    /// The text must be shorter than 4 GiB.
+    pub fn new(text: &str) -> Self {
+        let mut parse = Self { chunks: parse_chunks(text), offsets: vec![0] };
+        parse.update_offsets(0);
+        parse
+    }
+
+    pub fn chunks(&self) -> &[Chunk] {
+        &self.chunks
+    }
+
+    pub fn offset(&self, chunk: usize) -> usize {
+        self.offsets[chunk] as usize
+    }
+
+    /// The whole file as one tree, whose text is the file's.
+    pub fn tree(&self) -> GreenNode {
+        let items = self.chunks.iter().map(|chunk| chunk.node.clone().into());
+        GreenNode::new(SyntaxKind::SourceFile.into(), items)
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = SyntaxError> {
+        self.chunks.iter().zip(&self.offsets).flat_map(|(chunk, &offset)| {
+            chunk.errors.iter().map(move |SyntaxError { span, message }| SyntaxError {
+                span: span.start + offset as usize..span.end + offset as usize,
+                message: message.clone(),
+            })
+        })
+    }
+
+    /// The names in text that recovery skipped, any of which may have been a declaration.
+    pub fn skipped_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        let broken = self.chunks.iter().filter(|chunk| chunk.has_errors());
+        let mut nodes: Vec<(&GreenNodeData, bool)> = broken.map(|c| (&*c.node, false)).collect();
+        while let Some((node, skipped)) = nodes.pop() {
+            let skipped = skipped || node.kind() == SyntaxKind::Error.into();
+            for child in node.children() {
+                match child {
+                    NodeOrToken::Node(node) => nodes.push((node, skipped)),
+                    NodeOrToken::Token(token) if skipped => names.push(token.text()),
+                    NodeOrToken::Token(_) => {}
+                }
+            }
+        }
+        names
+    }
+
+    /// Updates the tree to what [`Parse::new`] gives for `text`, which is the old text with the
+    /// range `replaced` changed.
+    pub fn edit(&mut self, text: &str, replaced: Span) -> Splice {
+        let old_len = self.offset(self.chunks.len());
+        let Range { start: first, mut end } = self.affected(replaced);
+        let chunks = loop {
+            let region = self.offset(first)..self.offset(end) + text.len() - old_len;
+            let chunks = parse_chunks(&text[region]);
+            let mut tail = chunks.iter().rev().take_while(|chunk| !chunk.is_barrier());
+            let open_comment = chunks.iter().any(|chunk| chunk.has_unclosed_comment);
+            if end == self.chunks.len() || !open_comment && !tail.any(Chunk::looks_ahead) {
+                break chunks;
+            }
+            // Doubling keeps the total work linear.
+            end = self.chunks.len().min(end + (end - first).max(1));
+        };
+        let inserted = chunks.len();
+        let removed = self.chunks.splice(first..end, chunks).collect();
+        self.update_offsets(first);
+        Splice { first, removed, inserted }
+    }
+
+    /// The chunks that overlap `span`, and those before them whose parse may depend on it.
+    fn affected(&self, span: Span) -> Range<usize> {
+        let count = self.chunks.len();
+        let ends = &self.offsets[1..];
+        let touched = ends.partition_point(|&end| end as usize <= span.start);
+        let end =
+            count.min(1 + ends.partition_point(|&end| (end as usize) < span.end).max(touched));
+        let before = &self.chunks[..touched];
+        let first = before.iter().position(|chunk| chunk.has_unclosed_comment).unwrap_or(touched);
+        let since_barrier =
+            before[..first].iter().rposition(Chunk::is_barrier).map_or(0, |i| i + 1);
+        (since_barrier..first).find(|&index| before[index].looks_ahead()).unwrap_or(first)..end
+    }
+
+    fn update_offsets(&mut self, first: usize) {
+        self.offsets.truncate(first + 1);
+        let mut offset = self.offsets[first];
+        self.offsets.extend(self.chunks[first..].iter().map(|chunk| {
+            offset += u32::from(chunk.node.text_len());
+            offset
+        }));
+    }
+}
+
+fn parse_chunks(text: &str) -> Vec<Chunk> {
+    let mut parser = Parser::new(text);
+    let mut chunks = Vec::new();
+    while parser.offset() < text.len() {
+        let start = parser.offset();
+        let (node, mut errors) = grammar::item(&mut parser);
+        let len = parser.offset() - start;
+        let has_unclosed_comment = errors.iter().any(|error| &text[error.span.clone()] == "/*");
+        for error in &mut errors {
+            // An error stays inside its chunk, so that it moves with it.
+            let inside = |offset: usize| offset.saturating_sub(start).min(len);
+            error.span = inside(error.span.start)..inside(error.span.end);
+        }
+        chunks.push(Chunk { node, errors, has_unclosed_comment });
+    }
+    chunks
+}
