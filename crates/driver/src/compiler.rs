@@ -23,7 +23,7 @@ impl salsa::Database for Database {}
 pub(crate) struct Shared {
     /// Locked to edit, and for the moment that it takes to clone it for a snapshot.
     database: Mutex<Database>,
-    files: Files,
+    pub files: Files,
 }
 
 impl Shared {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dashmap::DashMap;
+use relight_emit_spirv::Modules;
 use relight_hir::Db;
 use relight_hir::wgsl::Document;
 
@@ -20,6 +21,7 @@ pub(crate) struct SourceFile {
     pub text: Arc<String>,
     /// Empty if the text is too large.
     pub document: Document,
+    pub modules: Modules,
 }
 
 fn parsed_part(text: &str) -> &str {
@@ -28,7 +30,8 @@ fn parsed_part(text: &str) -> &str {
 
 impl SourceFile {
     pub fn new(db: &dyn Db, text: String) -> Self {
-        Self { document: Document::new(db, parsed_part(&text)), text: Arc::new(text) }
+        let document = Document::new(db, parsed_part(&text));
+        Self { text: Arc::new(text), document, modules: Modules::default() }
     }
 
     /// `range` must be valid for the text.
@@ -39,6 +42,7 @@ impl SourceFile {
             range = 0..old_parsed;
         }
         self.document.edit(db, parsed_part(&self.text), range);
+        self.modules.forget_idle(db);
     }
 }
 

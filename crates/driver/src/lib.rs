@@ -29,6 +29,8 @@ mod options;
 mod output;
 mod render;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 
 pub use compiler::{Compiler, Reader};
 pub use diagnostic::{Diagnostic, Location, Severity};

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
-use relight_emit_spirv::{Request, disassemble, link};
+use relight_emit_spirv::{Request, disassemble};
 use relight_hir::wgsl::{check_file, type_name};
 use relight_hir::{self as hir, Code, Decl, Module, overrides};
 use relight_lower::{Conventions, Instance, Settings, print};
@@ -218,7 +218,7 @@ impl<'db> Unit<'db> {
     }
 
     fn compile(self, options: &Options) -> Result<Output, Error> {
-        match link(self.db, self.request(options)?) {
+        match self.file.modules.link(self.db, self.request(options)?) {
             Ok(linked) => Ok(Output { linked: linked.clone(), warnings: self.warnings }),
             Err(errors) => Err(self.failure(errors.clone())),
         }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use relight_hir::{Lane, Scalar};
-use rspirv::binary::Disassemble;
+use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::grammar::GLSL_STD_450_INSTRUCTION_TABLE;
 use rspirv::spirv::Op as S;
@@ -17,16 +17,17 @@ const MAX_DERIVED_NAME: usize = 48;
 
 /// The words must be a module that this crate wrote.
 pub fn disassemble(words: &[u32]) -> String {
-    let module = dr::load_words(words).expect("a well-formed module");
+    let mut module = Listing::default();
+    parse_words(words, &mut module).expect("a well-formed module");
     let mut names = Names::default();
-    for inst in module.debug_names.iter().filter(|inst| inst.class.opcode == S::Name) {
+    for inst in module.instructions.iter().filter(|inst| inst.class.opcode == S::Name) {
         names.give(inst.operands[0].unwrap_id_ref(), inst.operands[1].unwrap_literal_string());
     }
-    module.all_inst_iter().for_each(|inst| names.learn(inst));
+    module.instructions.iter().for_each(|inst| names.learn(inst));
 
-    let (major, minor) = module.header.as_ref().map_or((1, 0), dr::ModuleHeader::version);
+    let (major, minor) = module.version;
     let mut out = format!("; SPIR-V\n; Version: {major}.{minor}\n; Generator: relight\n");
-    for inst in module.all_inst_iter() {
+    for inst in &module.instructions {
         if inst.class.opcode == S::Function {
             out.push('\n');
         }
@@ -39,6 +40,33 @@ pub fn disassemble(words: &[u32]) -> String {
         out.push('\n');
     }
     out
+}
+
+/// rspirv's own loader rejects `OpExecutionModeId`.
+#[derive(Default)]
+struct Listing {
+    version: (u8, u8),
+    instructions: Vec<Instruction>,
+}
+
+impl Consumer for Listing {
+    fn initialize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_header(&mut self, header: dr::ModuleHeader) -> ParseAction {
+        self.version = header.version();
+        ParseAction::Continue
+    }
+
+    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
+        self.instructions.push(instruction);
+        ParseAction::Continue
+    }
 }
 
 #[derive(Default)]

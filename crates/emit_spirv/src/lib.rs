@@ -10,5 +10,5 @@ mod opcodes;
 mod target;
 
 pub use disassemble::disassemble;
-pub use link::{Linked, Request, link};
+pub use link::{Linked, Modules, Request};
 pub use target::Target;

@@ -26,7 +26,7 @@ pub enum Pattern {
     Square,
     /// The shape of `Any`, with this scalar type.
     Shaped(Scalar),
-    /// The shape of `Any`, with signed integers that are abstract only when `T` is.
+    /// The shape of `Any`, with signed integers that can be abstract only if `T` is.
     Exponent,
     /// This scalar type and lane count.
     Fixed(Scalar, u8),
@@ -97,7 +97,9 @@ impl Pattern {
             Self::Transposed => Type::Matrix { scalar, columns: m, rows: n },
             Self::Square => Type::Matrix { scalar, columns: n, rows: n },
             Self::Shaped(scalar) => Type::numeric(scalar, n),
-            Self::Exponent if scalar.is_abstract() => Type::numeric(Scalar::AbstractInt, n),
+            Self::Exponent if scalar.is_abstract() && arg.scalar() == Some(Scalar::AbstractInt) => {
+                Type::numeric(Scalar::AbstractInt, n)
+            }
             Self::Exponent => Type::numeric(Scalar::I32, n),
             Self::Fixed(scalar, lanes) => Type::numeric(scalar, lanes),
             Self::Index if arg == Type::U32 => Type::U32,

@@ -3,40 +3,64 @@
 use std::hash::Hasher;
 
 use rowan::{GreenNode, GreenToken, NodeOrToken, SyntaxKind};
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHasher};
+
+const MAX_TOKEN_KINDS: usize = 128;
 
 /// Where a node starts among the pending children.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark(usize);
 
-pub(crate) struct TreeBuilder {
+pub(crate) struct TreeBuilder<'a> {
     pending: Vec<NodeOrToken<GreenNode, GreenToken>>,
+    /// The one token of each kind that has a fixed text.
+    fixed: [Option<GreenToken>; MAX_TOKEN_KINDS],
     /// Direct-mapped, so that it needs no eviction and a miss costs one comparison.
     cache: Vec<Option<GreenToken>>,
+    /// Small nodes that recur, such as `vec4<f32>`, by their text.
+    shared: FxHashMap<&'a str, GreenNode>,
 }
 
-impl TreeBuilder {
+impl<'a> TreeBuilder<'a> {
     pub(crate) fn new(token_count: usize) -> Self {
-        let slots = (token_count / 2).clamp(16, 2048).next_power_of_two();
-        Self { pending: Vec::with_capacity(64), cache: vec![None; slots] }
+        let slots = (token_count / 4).clamp(16, 2048).next_power_of_two();
+        Self {
+            pending: Vec::with_capacity(64),
+            fixed: [const { None }; _],
+            cache: vec![None; slots],
+            shared: FxHashMap::default(),
+        }
     }
 
+    /// Every token of this kind that is added this way must have the same text.
     #[inline]
+    pub(crate) fn fixed_token(&mut self, kind: SyntaxKind, text: impl FnOnce() -> &'static str) {
+        let token =
+            self.fixed[usize::from(kind.0)].get_or_insert_with(|| GreenToken::new(kind, text()));
+        self.pending.push(token.clone().into());
+    }
+
     pub(crate) fn token(&mut self, kind: SyntaxKind, text: &str) {
-        let hash = match text.as_bytes() {
-            &[byte] => usize::from(byte),
-            bytes => {
-                let mut hasher = FxHasher::default();
-                hasher.write(bytes);
-                hasher.finish() as usize
-            }
-        };
-        let index = hash & (self.cache.len() - 1);
+        let mut hasher = FxHasher::default();
+        hasher.write(text.as_bytes());
+        let index = hasher.finish() as usize & (self.cache.len() - 1);
         let token = match &mut self.cache[index] {
-            Some(token) if token.kind() == kind && same_text(token.text(), text) => token,
+            Some(token) if token.kind() == kind && token.text() == text => token,
             slot => slot.insert(GreenToken::new(kind, text)),
         };
         self.pending.push(token.clone().into());
+    }
+
+    /// Adds the node that was shared for this text, if there is one.
+    pub(crate) fn reuse(&mut self, text: &str) -> bool {
+        self.shared.get(text).map(|node| self.pending.push(node.clone().into())).is_some()
+    }
+
+    /// Offers the last node for wherever its text comes again.
+    pub(crate) fn share(&mut self, text: &'a str) {
+        self.shared.extend(
+            self.pending.last().and_then(NodeOrToken::as_node).map(|node| (text, node.clone())),
+        );
     }
 
     pub(crate) fn mark(&self) -> Mark {
@@ -57,10 +81,4 @@ impl TreeBuilder {
     pub(crate) fn rewind(&mut self, mark: Mark) {
         self.pending.truncate(mark.0);
     }
-}
-
-/// Most tokens are a few bytes long, where a loop beats a call to `memcmp`.
-#[inline]
-fn same_text(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
 }

@@ -43,6 +43,9 @@ impl<'db> Linker<'db> {
                 ty,
                 &[],
             ),
+            _ if scalar.bits() <= 32 => {
+                self.intern(S::Constant, ty, &[lane.to_bits(scalar) as u32])
+            }
             _ => self.intern(S::Constant, ty, &literal_words(lane, scalar)),
         }
     }

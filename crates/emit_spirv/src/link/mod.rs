@@ -3,6 +3,7 @@
 mod constants;
 mod entry_points;
 mod globals;
+mod modules;
 mod section;
 mod types;
 
@@ -17,6 +18,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use self::globals::is_wrapped;
+pub use self::modules::Modules;
+use self::modules::Slot;
 use self::section::Section;
 use self::types::Form;
 use crate::Target;
@@ -44,26 +47,18 @@ pub struct Linked {
     pub interface: u64,
 }
 
-#[salsa::interned]
-struct RequestId<'db> {
-    request: Request,
-}
-
-/// The entry points must be from a module that has no errors.
-pub fn link(db: &dyn Db, request: Request) -> &Result<Linked, Vec<Diagnostic>> {
-    link_module(db, RequestId::new(db, request))
-}
-
 /// Runs again when any of its fragments changes, and takes one linear pass over them.
 #[salsa::tracked(no_eq)]
-fn link_module<'db>(db: &'db dyn Db, id: RequestId<'db>) -> Result<Linked, Vec<Diagnostic>> {
-    let request = id.request(db);
+fn link_module(db: &dyn Db, slot: Slot) -> Result<Linked, Vec<Diagnostic>> {
+    let request = slot.request(db);
     let mut linker = Linker {
         db,
         request,
         state: State { next_id: 1, ..State::default() },
         numeric: [0; NUMERIC_TYPES],
     };
+    linker.state.interned.reserve(100);
+    linker.state.resolved.reserve(256);
     linker.require(Capability::Shader, None);
     for &decl in &request.entries {
         linker.function(Instance::entry_point(db, decl, request.settings, &request.fixed));
@@ -99,7 +94,8 @@ struct State<'db> {
     /// Types, constants and global variables.
     declarations: Section,
     /// Declarations that are known by their words alone.
-    interned: FxHashMap<SmallVec<[u32; 6]>, u32>,
+    interned: FxHashMap<(u64, u64, u64), u32>,
+    interned_long: FxHashMap<(u64, Vec<u32>), u32>,
     aggregates: FxHashMap<(Type<'db>, Form), u32>,
     /// Large constants, by their type's id and their address.
     tables: FxHashMap<(u32, usize), u32>,

@@ -25,12 +25,8 @@ impl<'db> Linker<'db> {
     /// Declares something that has no identity beyond its opcode and operands.
     #[inline]
     pub(super) fn intern(&mut self, opcode: S, result_type: Option<u32>, operands: &[u32]) -> u32 {
-        let mut key = SmallVec::new();
-        key.push(opcode as u32);
-        key.extend(result_type);
-        key.extend_from_slice(operands);
         let state = &mut self.state;
-        *state.interned.entry(key).or_insert_with(|| {
+        let declare = || {
             let id = state.next_id;
             state.next_id += 1;
             match result_type {
@@ -38,7 +34,18 @@ impl<'db> Linker<'db> {
                 None => state.declarations.with_more(opcode, &[id], operands),
             }
             id
-        })
+        };
+        // Where the length can vary the operands are ids, and none is 0, so padding is safe.
+        let head = u64::from(opcode as u32) << 32 | u64::from(result_type.unwrap_or(0));
+        if operands.len() <= 4 {
+            let packed = operands.iter().rev().fold(0, |all, &word| all << 32 | u128::from(word));
+            *state
+                .interned
+                .entry((head, packed as u64, (packed >> 64) as u64))
+                .or_insert_with(declare)
+        } else {
+            *state.interned_long.entry((head, operands.to_vec())).or_insert_with(declare)
+        }
     }
 
     pub(super) fn intern_type(&mut self, opcode: S, operands: &[u32]) -> u32 {

@@ -37,6 +37,7 @@ impl Item {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ItemKind {
+    Empty,
     Directive,
     Function,
     Other,
@@ -54,6 +55,7 @@ fn identity(ast: &ast::Item) -> (SmolStr, ItemKind) {
     let kind = match ast.root {
         Root::Enable(_) | Root::Requires(_) | Root::Diagnostic(_) => ItemKind::Directive,
         Root::Function { .. } => ItemKind::Function,
+        Root::Empty => ItemKind::Empty,
         _ => ItemKind::Other,
     };
     (ast.name().unwrap_or_default().into(), kind)

@@ -58,7 +58,9 @@ pub(super) fn order(db: &dyn Db, file: File) -> Order {
         outline.iter().map(|it| (it.item, (State::New, it.kind))).collect();
     let mut order = Order { items: Vec::with_capacity(outline.len()), cycles: Vec::new() };
     let mut stack: Vec<(Item, &[Definition])> = Vec::new();
-    for entry in outline.iter().filter(|entry| entry.kind != ItemKind::Directive) {
+    for entry in
+        outline.iter().filter(|entry| !matches!(entry.kind, ItemKind::Empty | ItemKind::Directive))
+    {
         let mut next = Some(entry.item);
         loop {
             if let Some(item) = next.take()

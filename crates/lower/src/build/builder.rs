@@ -28,7 +28,7 @@ impl<'db> Builder<'db> {
             interface: Vec::new(),
             insts: Vec::with_capacity(capacity + 8),
             operands: Vec::with_capacity(capacity * 3 / 2 + 8),
-            constants: Vec::new(),
+            constants: Vec::with_capacity((capacity / 8).min(256)),
             names: Vec::new(),
             blocks: Vec::new(),
             order: Vec::new(),

@@ -93,7 +93,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             body,
             frame,
             variables: vec![ValueId::default(); count],
-            places: Vec::with_capacity(count / 3),
+            places: Vec::with_capacity(count / 2 + 4),
             control: Control::default(),
             globals: FxHashMap::default(),
             overrides: FxHashMap::default(),

@@ -1,10 +1,14 @@
 //! The kinds of token and node.
+//!
+//! No pattern repeats over characters of several bytes, as logos would recurse for each of them in a
+//! build without optimisation. The lexer extends comments and Unicode names to their ends itself.
 
 use logos::Logos;
 
 macro_rules! syntax_kinds {
     (
         patterns { $($(#[$rule:meta])* $pattern:ident,)* }
+        keywords { $($keyword:ident $word:literal,)* }
         fixed { $($fixed:ident $text:tt,)* }
         contextual { $($contextual:ident $spelling:literal,)* }
         nodes { $($(#[$doc:meta])* $node:ident,)* }
@@ -14,18 +18,32 @@ macro_rules! syntax_kinds {
         #[repr(u8)]
         pub enum SyntaxKind {
             $($(#[$rule])* $pattern,)*
-            $(#[token($text, priority = 10)] $fixed,)*
+            $($keyword,)*
+            $(#[token($text)] $fixed,)*
             $($contextual,)*
             $($(#[$doc])* $node,)*
         }
 
         impl SyntaxKind {
-            const ALL: &[Self] =
-                &[$(Self::$pattern,)* $(Self::$fixed,)* $(Self::$contextual,)* $(Self::$node,)*];
+            const ALL: &[Self] = &[
+                $(Self::$pattern,)* $(Self::$keyword,)* $(Self::$fixed,)* $(Self::$contextual,)*
+                $(Self::$node,)*
+            ];
+
+            /// Keywords are told from names here, as in logos they would slow every name down.
+            #[inline]
+            pub(super) fn of_word(word: &str) -> Self {
+                match word {
+                    $($word => Self::$keyword,)*
+                    _ if is_reserved(word) => Self::Reserved,
+                    _ => Self::Ident,
+                }
+            }
 
             /// The text of a keyword or punctuation token, and otherwise nothing.
             pub fn spelling(self) -> &'static str {
                 match self {
+                    $(Self::$keyword => $word,)*
                     $(Self::$fixed => $text,)*
                     $(Self::$contextual => $spelling,)*
                     _ => "",
@@ -37,37 +55,16 @@ macro_rules! syntax_kinds {
 
 syntax_kinds! {
     patterns {
-        #[regex(r"[ \t\n\x0B\x0C\r\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]+")]
+        #[regex(r"[ \t\n\x0B\x0C\r]+|[\u{85}\u{200E}\u{200F}\u{2028}\u{2029}]")]
         Whitespace,
-        #[regex(r"//[^\x00\n\x0B\x0C\r\u{85}\u{2028}\u{2029}]*", allow_greedy = true)]
+        #[token("//")]
         LineComment,
-        /// The lexer extends this to the matching `*/`.
         #[token("/*")]
         BlockComment,
         /// A block comment with no end, cut short so that it does not hide the rest of the file.
         UnclosedComment,
-        #[regex(r"[_\p{XID_Start}]\p{XID_Continue}*", priority = 2)]
+        #[regex(r"[_a-zA-Z][_a-zA-Z0-9]*")]
         Ident,
-        #[regex(r"__\p{XID_Continue}*", priority = 10)]
-        #[regex("NULL|Self|abstract|active|alignas|alignof|as|asm|asm_fragment", priority = 10)]
-        #[regex("async|attribute|auto|await|become|cast|catch|class|co_await", priority = 10)]
-        #[regex("co_return|co_yield|coherent|column_major|common|compile", priority = 10)]
-        #[regex("compile_fragment|concept|const_cast|consteval|constexpr|constinit", priority = 10)]
-        #[regex("crate|debugger|decltype|delete|demote|demote_to_helper|do", priority = 10)]
-        #[regex("dynamic_cast|enum|explicit|export|extends|extern|external", priority = 10)]
-        #[regex("fallthrough|filter|final|finally|friend|from|fxgroup|get|goto", priority = 10)]
-        #[regex("groupshared|highp|impl|implements|import|inline|instanceof", priority = 10)]
-        #[regex("interface|layout|lowp|macro|macro_rules|match|mediump|meta|mod", priority = 10)]
-        #[regex("module|move|mut|mutable|namespace|new|nil|noexcept|noinline", priority = 10)]
-        #[regex("nointerpolation|non_coherent|noncoherent|noperspective|null", priority = 10)]
-        #[regex("nullptr|of|operator|package|packoffset|partition|pass|patch", priority = 10)]
-        #[regex("pixelfragment|precise|precision|premerge|priv|protected|pub|public", priority = 10)]
-        #[regex("readonly|ref|regardless|register|reinterpret_cast|require|resource", priority = 10)]
-        #[regex("restrict|self|set|shared|sizeof|smooth|snorm|static|static_assert", priority = 10)]
-        #[regex("static_cast|std|subroutine|super|target|template|this|thread_local", priority = 10)]
-        #[regex("throw|trait|try|type|typedef|typeid|typename|typeof|union|unless", priority = 10)]
-        #[regex("unorm|unsafe|unsized|use|using|varying|virtual|volatile|wgsl|where", priority = 10)]
-        #[regex("with|writeonly|yield", priority = 10)]
         Reserved,
         #[regex(r"(0|[1-9][0-9]*|0[xX][0-9a-fA-F]+)[iu]?")]
         Int,
@@ -83,7 +80,7 @@ syntax_kinds! {
         Missing,
         Eof,
     }
-    fixed {
+    keywords {
         AliasKw "alias",
         BreakKw "break",
         CaseKw "case",
@@ -111,6 +108,8 @@ syntax_kinds! {
         VarKw "var",
         WhileKw "while",
         Underscore "_",
+    }
+    fixed {
         At "@",
         LParen "(",
         RParen ")",
@@ -209,6 +208,12 @@ impl SyntaxKind {
     pub fn is_trivia(self) -> bool {
         self <= Self::UnclosedComment
     }
+
+    /// Whether every token of this kind has the same text.
+    #[inline]
+    pub(super) fn is_fixed(self) -> bool {
+        Self::Eof < self && self < Self::SourceFile
+    }
 }
 
 impl From<SyntaxKind> for rowan::SyntaxKind {
@@ -223,4 +228,32 @@ impl From<rowan::SyntaxKind> for SyntaxKind {
     fn from(raw: rowan::SyntaxKind) -> Self {
         Self::ALL[usize::from(raw.0)]
     }
+}
+
+#[rustfmt::skip]
+#[inline]
+fn is_reserved(word: &str) -> bool {
+    word.starts_with("__") || matches!(word,
+        | "NULL" | "Self" | "abstract" | "active" | "alignas" | "alignof" | "as" | "asm"
+        | "asm_fragment" | "async" | "attribute" | "auto" | "await" | "become" | "cast"
+        | "catch" | "class" | "co_await" | "co_return" | "co_yield" | "coherent"
+        | "column_major" | "common" | "compile" | "compile_fragment" | "concept" | "const_cast"
+        | "consteval" | "constexpr" | "constinit" | "crate" | "debugger" | "decltype" | "delete"
+        | "demote" | "demote_to_helper" | "do" | "dynamic_cast" | "enum" | "explicit" | "export"
+        | "extends" | "extern" | "external" | "fallthrough" | "filter" | "final" | "finally"
+        | "friend" | "from" | "fxgroup" | "get" | "goto" | "groupshared" | "highp" | "impl"
+        | "implements" | "import" | "inline" | "instanceof" | "interface" | "layout" | "lowp"
+        | "macro" | "macro_rules" | "match" | "mediump" | "meta" | "mod" | "module" | "move"
+        | "mut" | "mutable" | "namespace" | "new" | "nil" | "noexcept" | "noinline"
+        | "nointerpolation" | "non_coherent" | "noncoherent" | "noperspective" | "null"
+        | "nullptr" | "of" | "operator" | "package" | "packoffset" | "partition" | "pass"
+        | "patch" | "pixelfragment" | "precise" | "precision" | "premerge" | "priv"
+        | "protected" | "pub" | "public" | "readonly" | "ref" | "regardless" | "register"
+        | "reinterpret_cast" | "require" | "resource" | "restrict" | "self" | "set" | "shared"
+        | "sizeof" | "smooth" | "snorm" | "static" | "static_assert" | "static_cast" | "std"
+        | "subroutine" | "super" | "target" | "template" | "this" | "thread_local" | "throw"
+        | "trait" | "try" | "type" | "typedef" | "typeid" | "typename" | "typeof" | "union"
+        | "unless" | "unorm" | "unsafe" | "unsized" | "use" | "using" | "varying" | "virtual"
+        | "volatile" | "wgsl" | "where" | "with" | "writeonly" | "yield"
+    )
 }

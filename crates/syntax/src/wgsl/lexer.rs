@@ -1,6 +1,7 @@
 //! Tokens, with nested comments and the specification's template list discovery.
 
-use logos::Logos;
+use logos::{Lexer, Logos};
+use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::SyntaxKind::{self, *};
 
@@ -20,7 +21,11 @@ pub(super) fn lex(text: &str) -> Vec<Token> {
     while let Some(result) = lexer.next() {
         let start = lexer.span().start;
         let mut kind = result.unwrap_or(Unknown);
+        if matches!(kind, Ident | Unknown) {
+            kind = word(&mut lexer, kind);
+        }
         match kind {
+            LineComment => lexer.bump(line_length(lexer.remainder())),
             BlockComment => {
                 let (found, end) = block_comment(text, start, &mut unclosed);
                 lexer.bump(end - lexer.span().end);
@@ -58,9 +63,35 @@ pub(super) fn lex(text: &str) -> Vec<Token> {
             previous = kind;
         }
         tokens.push(Token { kind, start: start as u32 });
+        // A third of all tokens are one space, which is not worth starting the automaton for.
+        let end = lexer.span().end;
+        if let [b' ', b'!'..=b'~', ..] = text.as_bytes()[end..] {
+            tokens.push(Token { kind: Whitespace, start: end as u32 });
+            lexer.bump(1);
+        }
     }
     tokens.push(Token { kind: Eof, start: text.len() as u32 });
     tokens
+}
+
+/// Finishes a name that goes on in other scripts than ASCII, and tells keywords apart.
+#[inline]
+fn word(lexer: &mut Lexer<SyntaxKind>, kind: SyntaxKind) -> SyntaxKind {
+    if kind == Unknown || lexer.remainder().bytes().next().is_some_and(|next| !next.is_ascii()) {
+        if kind == Unknown && !lexer.slice().starts_with(is_xid_start) {
+            return Unknown;
+        }
+        let rest = lexer.remainder();
+        lexer.bump(rest.find(|it| !is_xid_continue(it)).unwrap_or(rest.len()));
+    }
+    SyntaxKind::of_word(lexer.slice())
+}
+
+/// The length of a line comment's text, which a null character also ends.
+fn line_length(text: &str) -> usize {
+    let plain = text.bytes().position(|byte| !(b' '..=b'~').contains(&byte)).unwrap_or(text.len());
+    let ends = |it| matches!(it, '\0' | '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    text[plain..].find(ends).map_or(text.len(), |rest| plain + rest)
 }
 
 #[derive(Default)]

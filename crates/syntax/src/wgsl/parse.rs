@@ -14,6 +14,8 @@ pub struct Chunk {
     pub node: GreenNode,
     /// Their spans count from the start of the chunk.
     errors: Vec<SyntaxError>,
+    /// It may have no errors of its own, if a comment in the next chunk cut it short.
+    is_broken: bool,
     has_unclosed_comment: bool,
 }
 
@@ -23,7 +25,7 @@ impl Chunk {
     }
 
     pub fn has_errors(&self) -> bool {
-        !self.errors.is_empty()
+        self.is_broken
     }
 
     /// Whether neither this chunk nor any before it depends on the text after it.
@@ -162,7 +164,8 @@ fn parse_chunks(text: &str) -> Vec<Chunk> {
             let inside = |offset: usize| offset.saturating_sub(start).min(len);
             error.span = inside(error.span.start)..inside(error.span.end);
         }
-        chunks.push(Chunk { node, errors, has_unclosed_comment });
+        let is_broken = std::mem::take(&mut parser.broken) || !errors.is_empty();
+        chunks.push(Chunk { node, errors, is_broken, has_unclosed_comment });
     }
     chunks
 }

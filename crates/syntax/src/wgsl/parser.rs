@@ -17,10 +17,12 @@ pub(super) struct Parser<'a> {
     /// The kind at `position`, or `Eof` from `limit` on.
     pub current: SyntaxKind,
     limit: usize,
-    tree: TreeBuilder,
+    tree: TreeBuilder<'a>,
     errors: Vec<SyntaxError>,
     /// Set from an error to the next statement, so that one mistake gives one message.
     pub recovering: bool,
+    /// Set by any mistake in the item, even one that an earlier message explains.
+    pub broken: bool,
     /// Set when a block ran into the next item.
     pub unclosed: bool,
     nesting: u32,
@@ -46,6 +48,7 @@ impl<'a> Parser<'a> {
             current: Eof,
             errors: Vec::new(),
             recovering: false,
+            broken: false,
             unclosed: false,
             nesting: 0,
         };
@@ -114,16 +117,28 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn add_tokens_before(&mut self, end: usize) {
-        for pair in self.tokens[self.next..=end].windows(2) {
-            let span = pair[0].start as usize..pair[1].start as usize;
-            if pair[0].kind == UnclosedComment {
-                let message = "this comment has no closing `*/`".to_owned();
-                self.errors.push(SyntaxError { span: span.start..span.start + 2, message });
-                self.recovering = true;
+        while self.next < end {
+            let kind = self.tokens[self.next].kind;
+            if kind.is_fixed() {
+                self.tree.fixed_token(kind.into(), || kind.spelling());
+            } else {
+                self.add_token(kind);
             }
-            self.tree.token(pair[0].kind.into(), &self.text[span]);
+            self.next += 1;
         }
-        self.next = end;
+    }
+
+    fn add_token(&mut self, kind: SyntaxKind) {
+        let span = self.span(self.next);
+        if kind == UnclosedComment {
+            let message = "this comment has no closing `*/`".to_owned();
+            self.errors.push(SyntaxError { span: span.start..span.start + 2, message });
+            self.recovering = true;
+        }
+        match &self.text[span] {
+            " " => self.tree.fixed_token(kind.into(), || " "),
+            text => self.tree.token(kind.into(), text),
+        }
     }
 
     pub fn bump(&mut self) {
@@ -160,6 +175,25 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn finish(&mut self, mark: Mark, kind: SyntaxKind) {
         self.tree.wrap(mark, kind.into());
+    }
+
+    /// If the next tokens are exactly `kinds`, makes a node of them, or reuses an equal one.
+    #[inline]
+    pub fn eat_node<const N: usize>(&mut self, kinds: [SyntaxKind; N], node: SyntaxKind) -> bool {
+        let end = self.position + N;
+        if end > self.limit || !self.tokens[self.position..end].iter().map(|it| it.kind).eq(kinds) {
+            return false;
+        }
+        let mark = self.start();
+        let text = &self.text[self.offset()..self.tokens[end].start as usize];
+        if !self.tree.reuse(text) {
+            self.add_tokens_before(end);
+            self.finish(mark, node);
+            self.tree.share(text);
+        }
+        self.next = end;
+        self.settle();
+        true
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -245,7 +279,7 @@ impl<'a> Parser<'a> {
         if !self.recovering && !repeats && !after_comment {
             self.errors.push(SyntaxError { span, message });
         }
-        self.recovering = true;
+        (self.recovering, self.broken) = (true, true);
         self.tree.token(Missing.into(), "");
     }
 

@@ -125,14 +125,20 @@ impl Checker<'_> {
     ) -> Option<u32> {
         let operand = self.constant_expression(*self.ast[given.args].first()?);
         let operand = self.require_integer(operand);
+        let operand = self.concretize(operand);
         let value = self.known_int(&operand)?;
         let number = u32::try_from(value).ok().filter(|number| range.contains(number));
         if number.is_none() {
             let (name, (low, high)) = (given.attr.name(), range.into_inner());
+            let expected = if high == u32::MAX {
+                format!("at least {low}")
+            } else {
+                format!("from {low} to {high}")
+            };
             self.error(
                 Code::Attribute,
                 operand.node,
-                format!("`@{name}` must be from {low} to {high}, not {value}"),
+                format!("`@{name}` must be {expected}, not {value}"),
             );
         }
         number

@@ -183,7 +183,8 @@ impl<'db> Checker<'db> {
         self.out.body.policy = Policy { total_arithmetic: true, memory_safety: true };
         self.out.body.exprs.nodes.reserve(ast.node_count() * 3 / 4);
         self.out.body.exprs.operands.reserve(ast.node_count() / 2);
-        self.values.reserve(ast.node_count() / 8);
+        self.out.body.exprs.constants.reserve(ast.node_count() / 12);
+        self.values.reserve(ast.node_count() / 4 + 4);
 
         let placeholder = self.constant(Type::Error, Value::Zero, NodeId::MISSING);
         self.locals = vec![placeholder; ast.declarations().len()];

@@ -19,6 +19,7 @@ mod variables;
 
 use relight_syntax::wgsl::ast::{self, Node, NodeId};
 use salsa::SalsaValue;
+use smallvec::SmallVec;
 
 use self::operand::Operand;
 use super::Item;
@@ -72,7 +73,7 @@ struct Checker<'db> {
     diagnostics: Vec<Diagnostic>,
     out: CheckedBody<'db>,
     /// The values of constant operands. Only those that run-time code uses reach the body.
-    values: Vec<Value>,
+    values: SmallVec<[Value; 4]>,
     /// What each local declaration stands for.
     locals: Vec<Operand<'db>>,
     /// What each free name stands for, where the body's prologue has it.
@@ -94,7 +95,7 @@ impl<'db> Checker<'db> {
             names: resolve(db, item),
             diagnostics: Vec::new(),
             out: CheckedBody::default(),
-            values: Vec::new(),
+            values: SmallVec::new(),
             locals: Vec::new(),
             globals: Vec::new(),
             flow: statements::Flow::default(),

@@ -27,6 +27,7 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn build(&mut self, chunk: &'a Chunk) -> Item {
         self.names.clear();
+        self.names.reserve(32);
         self.shadowed.clear();
         (self.scope_start, self.errors) = (0, 0);
         let item = &mut self.item;

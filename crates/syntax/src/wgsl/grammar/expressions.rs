@@ -1,6 +1,8 @@
 use super::{Parser, SyntaxKind, SyntaxKind::*, list};
 use crate::tree::Mark;
 
+const SIMPLE_TEMPLATE: [SyntaxKind; 4] = [Ident, TemplateOpen, Ident, TemplateClose];
+
 /// WGSL's operators do not form one ladder: some groups mix only through parentheses.
 pub(super) fn expression(p: &mut Parser) {
     let mark = p.start();
@@ -95,7 +97,11 @@ pub(super) fn unary(p: &mut Parser) -> SyntaxKind {
         return Missing;
     }
     let mark = p.start();
-    p.bump();
+    if p.eat_node(SIMPLE_TEMPLATE, Template) {
+        kind = Template;
+    } else {
+        p.bump();
+    }
     match kind {
         Minus | Bang | Tilde | Star | Amp => {
             p.nested(|p| _ = unary(p));
@@ -108,7 +114,7 @@ pub(super) fn unary(p: &mut Parser) -> SyntaxKind {
             kind = Paren;
             p.finish(mark, kind);
         }
-        Ident => {
+        Ident | Template => {
             if p.at(TemplateOpen) {
                 template_list(p);
                 kind = Template;
@@ -151,6 +157,9 @@ pub(super) fn template_list(p: &mut Parser) {
 pub(super) fn type_name(p: &mut Parser) {
     if !p.at(Ident) {
         return p.expected("a type");
+    }
+    if p.eat_node(SIMPLE_TEMPLATE, Template) {
+        return;
     }
     let mark = p.start();
     p.bump();

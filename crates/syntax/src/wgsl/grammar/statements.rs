@@ -75,6 +75,9 @@ fn statement(p: &mut Parser) {
         }
     };
     p.finish(mark, kind);
+    if matches!(kind, Continuing | BreakIf) && p.at(Semicolon) {
+        p.expect(RBrace);
+    }
 }
 
 fn keyword_then(p: &mut Parser, kind: SyntaxKind, rest: impl FnOnce(&mut Parser)) -> SyntaxKind {

@@ -1,0 +1,118 @@
+//! Tests that look inside the database.
+
+mod cut_offs;
+mod random_edits;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use relight_hir::{Decl, wgsl};
+use relight_lower::Instance;
+use salsa::plumbing::FromId;
+use salsa::{Database as _, DatabaseKeyIndex, Event, EventKind, Storage};
+
+use crate::compiler::Database;
+use crate::{Compiler, ErrorKind, Options};
+
+const FILE: &str = "shader.wgsl";
+
+fn compiler_calling(on_execute: impl Fn(DatabaseKeyIndex) + Send + Sync + 'static) -> Compiler {
+    let callback = move |event: Event| {
+        if let EventKind::WillExecute { database_key } = event.kind {
+            on_execute(database_key);
+        }
+    };
+    Compiler::from_parts(
+        Database { storage: Storage::new(Some(Box::new(callback))) },
+        Box::new(|path| std::fs::read(path)),
+    )
+}
+
+/// A compiler that records, from salsa's events, which queries run.
+struct Traced {
+    compiler: Compiler,
+    log: Arc<Mutex<Vec<DatabaseKeyIndex>>>,
+}
+
+impl Traced {
+    fn new() -> Self {
+        let log = Arc::new(Mutex::new(Vec::new()));
+        let writer = log.clone();
+        Self { compiler: compiler_calling(move |key| writer.lock().unwrap().push(key)), log }
+    }
+
+    /// The queries that ran since the last call, each with the name of its item if it has one.
+    fn take(&self) -> Vec<(String, String)> {
+        let (text, db) = (self.text(), self.compiler.shared.lock());
+        let file = self.compiler.shared.files.get(&*db, FILE.as_ref()).unwrap();
+        let mut locate = file.document.locator();
+        let describe = |key: DatabaseKeyIndex| {
+            let query = db.ingredient_debug_name(key.ingredient_index()).into_owned();
+            let decl = match query.as_str() {
+                "declaration" | "check_body" | "analyze" => {
+                    Some(Decl::Wgsl(wgsl::Item::from_id(key.key_index())))
+                }
+                "lower" | "fragment" => Some(Instance::from_id(key.key_index()).decl(&*db)),
+                _ => None,
+            };
+            (query, decl.map_or("", |decl| &text[locate(decl.site(&*db))]).to_owned())
+        };
+        self.log.lock().unwrap().drain(..).map(describe).collect()
+    }
+
+    fn text(&self) -> Arc<String> {
+        self.compiler.shared.files.table.get(std::path::Path::new(FILE)).unwrap().text.clone()
+    }
+}
+
+#[test]
+fn a_panic_in_a_query_is_an_internal_error_and_the_compiler_goes_on() {
+    let total = Arc::new(AtomicUsize::new(0));
+    let counter = total.clone();
+    let mut fresh = compiler_calling(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
+    fresh.set_file(FILE, cut_offs::SHADER);
+    let expected = fresh.compile(FILE, &Options::default()).unwrap();
+
+    for failing in 0..total.load(Ordering::Relaxed) {
+        let count = AtomicUsize::new(0);
+        let mut compiler = compiler_calling(move |_| {
+            assert!(count.fetch_add(1, Ordering::Relaxed) != failing, "injected")
+        });
+        compiler.set_file(FILE, cut_offs::SHADER);
+        let error = compiler.compile(FILE, &Options::default()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Internal);
+        assert!(error.to_string().contains("injected") && error.diagnostics().is_empty());
+        assert_eq!(compiler.compile(FILE, &Options::default()).unwrap().words(), expected.words());
+    }
+}
+
+#[test]
+fn a_bad_range_is_an_error_that_changes_nothing() {
+    let mut compiler = Compiler::new();
+    compiler.set_file(FILE, "const é = 1;");
+    for (start, end) in [(0, 99), (7, 7), (5, 2), (usize::MAX, usize::MAX)] {
+        assert_eq!(
+            compiler.edit_file(FILE, start..end, "!").unwrap_err().kind(),
+            ErrorKind::InvalidEdit
+        );
+    }
+    assert!(compiler.check(FILE, &Options::default()).is_ok());
+    assert_eq!(compiler.edit_file("absent.wgsl", 0..0, "!").unwrap_err().kind(), ErrorKind::Io);
+}
+
+#[test]
+fn files_are_read_once_until_reloaded_or_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut compiler) = (folder.path().join(FILE), Compiler::new());
+    let is_valid = |compiler: &Compiler| compiler.check(&path, &Options::default()).is_ok();
+    std::fs::write(&path, "const a = 1;").unwrap();
+    assert!(is_valid(&compiler));
+    std::fs::write(&path, "const a = ;").unwrap();
+    assert!(is_valid(&compiler));
+    compiler.reload_file(&path).unwrap();
+    assert!(!is_valid(&compiler));
+    compiler.set_file(&path, "const a = 2;");
+    assert!(is_valid(&compiler));
+    assert!(compiler.remove_file(&path) && !compiler.remove_file(&path));
+    assert!(!is_valid(&compiler));
+}

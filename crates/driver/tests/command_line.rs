@@ -1,0 +1,129 @@
+//! Exit statuses, and where outputs go.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const GOOD: &str = "// größe\n@fragment fn a() {}\n@compute @workgroup_size(1) fn b() {}\n";
+const BAD: &str = "fn f() { let größe: u32 = 1.5; }";
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        for (name, bytes) in files {
+            let path = folder.0.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
+        }
+        folder
+    }
+
+    /// The exit status, standard output and standard error.
+    fn run(&self, args: &str) -> (i32, Vec<u8>, String) {
+        let output = Command::new(env!("CARGO_BIN_EXE_relight"))
+            .current_dir(&self.0)
+            .args(args.split(' '))
+            .output()
+            .unwrap();
+        (output.status.code().unwrap(), output.stdout, String::from_utf8(output.stderr).unwrap())
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+}
+
+#[test]
+fn the_status_says_who_is_at_fault() {
+    let folder = Folder::with(&[
+        ("good.wgsl", GOOD.as_bytes()),
+        ("bad.wgsl", BAD.as_bytes()),
+        ("x.hlsl", b""),
+    ]);
+    for (args, status) in [
+        ("check good.wgsl -D A=1 -I include", 0),
+        ("check good.wgsl bad.wgsl", 1),
+        ("compile good.wgsl -e c", 1),
+        ("compile good.wgsl --stage vertex", 1),
+        ("compile good.wgsl --override n=many", 1),
+        ("compile x.hlsl", 1),
+        ("check missing.wgsl bad.wgsl", 2),
+        ("compile good.wgsl --target-env vulkan9", 2),
+        ("compile good.wgsl -o good.wgsl/inside", 2),
+    ] {
+        let (found, _, message) = folder.run(args);
+        assert_eq!((found, message.is_empty()), (status, status == 0), "{args}: {message}");
+    }
+}
+
+#[test]
+fn outputs_go_beside_the_input_or_where_asked() {
+    let folder = Folder::with(&[("one.wgsl", GOOD.as_bytes()), ("sub/two.wgsl", GOOD.as_bytes())]);
+    let module = folder.run("compile one.wgsl -o -").1;
+    assert_eq!(module[..4], [3, 2, 0x23, 7]);
+    folder.run("compile one.wgsl sub/two.wgsl");
+    folder.run("compile one.wgsl sub/two.wgsl -o out/");
+    folder.run("compile one.wgsl -o named.bin");
+    for name in ["one.spv", "sub/two.spv", "out/one.spv", "out/two.spv", "named.bin"] {
+        assert_eq!(folder.read(name), module, "{name}");
+    }
+    let text =
+        String::from_utf8(folder.run("compile one.wgsl --emit spvasm --stage compute").1).unwrap();
+    assert!(text.contains("GLCompute") && !text.contains("Fragment"));
+}
+
+#[test]
+fn nothing_is_overwritten_by_mistake() {
+    let good = GOOD.as_bytes();
+    let folder = Folder::with(&[
+        ("a.wgsl", good),
+        ("sub/a.wgsl", good),
+        ("bad.wgsl", BAD.as_bytes()),
+        ("bad.spv", b"old"),
+    ]);
+    assert_eq!(folder.run("compile a.wgsl -o ./sub/../a.wgsl").0, 2);
+    assert_eq!(folder.run("compile a.wgsl sub/a.wgsl -o out/").0, 2);
+    assert_eq!(folder.run("compile a.wgsl sub/a.wgsl -o -").0, 2);
+    assert_eq!(folder.run("compile bad.wgsl a.wgsl").0, 1);
+    assert_eq!((folder.read("a.wgsl"), folder.read("bad.spv")), (good.to_vec(), b"old".to_vec()));
+    assert!(!folder.read("a.spv").is_empty());
+}
+
+#[test]
+fn files_as_editors_save_them_give_the_same_module() {
+    let utf16: Vec<_> =
+        format!("\u{FEFF}{GOOD}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<_> = GOOD.chars().map(|character| character as u8).collect();
+    let (marked, crlf) = (format!("\u{FEFF}{GOOD}"), GOOD.replace('\n', "\r\n"));
+    let files = [
+        ("plain", GOOD.as_bytes()),
+        ("marked", marked.as_bytes()),
+        ("crlf", crlf.as_bytes()),
+        ("utf16", &utf16),
+        ("latin1", &latin1),
+    ];
+    let folder = Folder::with(&files);
+    let modules = files.map(|(name, _)| folder.run(&format!("compile {name} -o -")));
+    assert!(modules.iter().all(|module| module.0 == 0 && *module == modules[0]), "{modules:?}");
+}
+
+#[test]
+fn short_messages_count_columns_in_characters() {
+    let folder = Folder::with(&[("bad.wgsl", BAD.as_bytes())]);
+    let expected = "bad.wgsl:1:27: error[type-mismatch]: expected `u32`, found `abstract-float`\n";
+    assert_eq!(folder.run("check bad.wgsl --message-format short").2, expected);
+}
+
+#[test]
+fn messages_stay_short_and_hold_no_control_characters() {
+    let (long, escape) =
+        (format!("fn f() {{ {} }}", "let = 1;".repeat(5000)), "const a: u32 = -1; // \x1b[2J");
+    let folder =
+        Folder::with(&[("long.wgsl", long.as_bytes()), ("escape.wgsl", escape.as_bytes())]);
+    let message = folder.run("check long.wgsl").2;
+    assert!(message.len() < 20_000 && message.ends_with("and 4900 more\n"), "{message}");
+    assert!(!folder.run("check escape.wgsl").2.contains('\x1b'));
+}

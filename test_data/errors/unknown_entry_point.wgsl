@@ -1,0 +1,3 @@
+// flags: -e mian
+// file error: entry-point
+@fragment fn main() {}

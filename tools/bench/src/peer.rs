@@ -1,0 +1,26 @@
+//! naga, validating and checking bounds as relight does. It writes no names, which saves it time.
+
+use anyhow::Result;
+use naga::back::{pipeline_constants, spv};
+use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+pub fn compile(text: &str) -> Result<Vec<u32>> {
+    let module = naga::front::wgsl::parse_str(text)?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+    let clamp = BoundsCheckPolicy::Restrict;
+    let bounds_check_policies = BoundsCheckPolicies {
+        index: clamp,
+        buffer: clamp,
+        image_load: clamp,
+        binding_array: clamp,
+    };
+    let options =
+        spv::Options { lang_version: (1, 3), bounds_check_policies, ..spv::Options::default() };
+    if module.overrides.is_empty() {
+        return Ok(spv::write_vec(&module, &info, &options, None)?);
+    }
+    let (module, info) =
+        pipeline_constants::process_overrides(&module, &info, None, &Default::default())?;
+    Ok(spv::write_vec(&module, &info, &options, None)?)
+}
