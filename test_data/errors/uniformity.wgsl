@@ -41,3 +41,13 @@ fn leaves_early(@builtin(local_invocation_index) lane: u32) {
         if i == lane { break; }
     }
 }
+
+@fragment
+fn swizzles(@location(0) uv: vec2f) {
+    var whole = uv;
+    whole.yx = vec2f(1, 2);
+    if whole.x > 0.5 { _ = dpdx(uv); }
+    var part = uv.xyx;
+    part.yx = vec2f(1, 2);
+    if part.x > 0.5 { _ = dpdx(uv); } // error: uniformity
+}

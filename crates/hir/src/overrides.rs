@@ -142,7 +142,7 @@ impl<'db> Evaluator<'db> {
         match convert_lane(Lane::from_float(value), Scalar::AbstractFloat, scalar) {
             Ok(lane) if is_valid && value.is_finite() => _ = self.values.insert(decl, lane),
             _ => {
-                let message = format!("{value} is not a valid `{}` for `{key}`", scalar.name());
+                let message = format!("{value:?} is not a valid `{}` for `{key}`", scalar.name());
                 report(&mut self.errors, Code::Override, decl.site(db), message);
             }
         }

@@ -12,6 +12,9 @@ use crate::{Gpu, Resource, Scope, Texture};
 const COLOR: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
 const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 
+/// The bytes of each of some resources.
+type Contents = Vec<Vec<u8>>;
+
 /// The module must be valid.
 #[derive(Clone, Copy)]
 pub struct Shader<'a> {
@@ -226,7 +229,7 @@ impl<'a> Pipeline<'a> {
         point: vk::PipelineBindPoint,
         targets: &[(Texture, vk::ImageUsageFlags)],
         record: impl FnOnce(&Device, vk::CommandBuffer, &[Image]),
-    ) -> Result<(Vec<Vec<u8>>, Vec<Vec<u8>>)> {
+    ) -> Result<(Contents, Contents)> {
         let gpu = self.scope.gpu;
         let (mut scope, device) = (Scope::new(gpu), &gpu.device);
         unsafe {

@@ -142,7 +142,7 @@ impl Editor {
         assert!(kept == parse(&fresh), "the trees differ in {}", context());
         assert!(kept.tree().to_string() == self.text, "the tree is not the text in {}", context());
 
-        let options = Options::default().freeze_overrides(self.steps % 3 == 0);
+        let options = Options::default().freeze_overrides(self.steps.is_multiple_of(3));
         let outcome = |compiler: &Compiler| match compiler.compile(FILE, &options) {
             Ok(output) => {
                 (output.words().to_vec(), output.linked.interface, output.warnings().to_vec())

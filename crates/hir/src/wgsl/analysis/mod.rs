@@ -1,7 +1,6 @@
 //! The rules that reach across calls. They run on summaries, so that each function is seen once.
 
 mod aliasing;
-mod graph;
 mod stages;
 mod uniformity;
 
