@@ -3,7 +3,7 @@
 mod images;
 mod instructions;
 
-use relight_hir::{Db, Decl, IoAttributes, Lane, Space, Type, Value};
+use relight_hir::{Db, Decl, IoAttributes, Scalar, Space, Type, Value};
 use relight_lower::ir::{BlockId, Function, Inst, InstKind, Merge, Terminator, ValueId};
 use relight_lower::{Instance, lower};
 use rspirv::spirv::{Capability, Op as S, StorageClass};
@@ -21,7 +21,9 @@ pub(crate) enum Need<'db> {
     SampledImage(Type<'db>),
     /// A function type, from the needs that are its result and parameter types.
     Signature(Box<[u32]>),
-    Constant(Type<'db>, Value),
+    /// A constant's bits. Most needs are these, so the larger constants are boxed.
+    Scalar(Scalar, u64),
+    Composite(Type<'db>, Box<Value>),
     Override(Decl),
     Global(Decl, Type<'db>),
     DiscardFlag,
@@ -42,8 +44,8 @@ pub(crate) struct Varying<'db> {
 #[derive(Debug, Default, PartialEq, Eq, SalsaValue)]
 pub(crate) struct Fragment<'db> {
     pub words: Vec<u32>,
-    /// Where the words hold an id of the function's own, counted from 0.
-    pub own_positions: Vec<u32>,
+    /// For each word, whether it is an id of the function's own, counted from 0.
+    pub is_own: Vec<bool>,
     /// Where the words hold an index into `needs`.
     pub need_positions: Vec<u32>,
     pub id_count: u32,
@@ -65,7 +67,7 @@ pub(crate) fn fragment<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Fragmen
     let size = f.insts.len() + f.operands.len();
     let out = Fragment {
         words: Vec::with_capacity(2 * size + 16),
-        own_positions: Vec::with_capacity(size + 4),
+        is_own: Vec::with_capacity(2 * size + 16),
         need_positions: Vec::with_capacity(size + 4),
         needs: Vec::with_capacity(f.constants.len() + 16),
         id_count: 1 + f.blocks.len() as u32,
@@ -173,7 +175,11 @@ impl<'db> Emitter<'db> {
         let assign = |inst: &Inst<'db>| match inst.kind {
             InstKind::Removed => Id(0),
             InstKind::Constant(index) => {
-                self.new_need(Need::Constant(inst.ty, f.constants[index as usize].clone()))
+                let value = &f.constants[index as usize];
+                self.new_need(match inst.ty {
+                    Type::Scalar(scalar) => Need::Scalar(scalar, value.first().to_bits(scalar)),
+                    ty => Need::Composite(ty, Box::new(value.clone())),
+                })
             }
             InstKind::Override(decl) => self.new_need(Need::Override(decl)),
             InstKind::Global(decl, _) => self.new_need(Need::Global(decl, inst.ty)),
@@ -202,19 +208,23 @@ impl<'db> Emitter<'db> {
 
     #[inline]
     fn literal(&mut self, word: u32) -> &mut Self {
+        self.word(word, false)
+    }
+
+    #[inline]
+    fn word(&mut self, word: u32, is_own: bool) -> &mut Self {
         self.out.words.push(word);
+        self.out.is_own.push(is_own);
         self
     }
 
     #[inline]
     fn id(&mut self, id: Id) -> &mut Self {
-        let positions = if id.0 & NEED == 0 {
-            &mut self.out.own_positions
-        } else {
-            &mut self.out.need_positions
-        };
-        positions.push(self.out.words.len() as u32);
-        self.literal(id.0 & !NEED)
+        let is_own = id.0 & NEED == 0;
+        if !is_own {
+            self.out.need_positions.push(self.out.words.len() as u32);
+        }
+        self.word(id.0 & !NEED, is_own)
     }
 
     #[inline]
@@ -230,7 +240,7 @@ impl<'db> Emitter<'db> {
 
     /// An operand that is the id of a `u32` constant.
     fn number(&mut self, number: u32) -> &mut Self {
-        let id = self.need(Need::Constant(Type::U32, Value::scalar(Lane(number.into()))));
+        let id = self.need(Need::Scalar(Scalar::U32, number.into()));
         self.id(id)
     }
 

@@ -26,8 +26,7 @@ impl Count {
     }
 }
 
-fn literal_words(lane: Lane, scalar: Scalar) -> SmallVec<[u32; 2]> {
-    let bits = lane.to_bits(scalar);
+fn literal_words(scalar: Scalar, bits: u64) -> SmallVec<[u32; 2]> {
     SmallVec::from_buf_and_len(
         [bits as u32, (bits >> 32) as u32],
         scalar.bits().div_ceil(32) as usize,
@@ -36,18 +35,34 @@ fn literal_words(lane: Lane, scalar: Scalar) -> SmallVec<[u32; 2]> {
 
 impl<'db> Linker<'db> {
     fn scalar_constant(&mut self, scalar: Scalar, lane: Lane) -> u32 {
-        let ty = Some(self.type_id(Type::Scalar(scalar), Form::Plain));
-        match scalar {
-            Scalar::Bool => self.intern(
-                if lane.is_true() { S::ConstantTrue } else { S::ConstantFalse },
-                ty,
-                &[],
-            ),
-            _ if scalar.bits() <= 32 => {
-                self.intern(S::Constant, ty, &[lane.to_bits(scalar) as u32])
-            }
-            _ => self.intern(S::Constant, ty, &literal_words(lane, scalar)),
+        self.scalar_bits(scalar, lane.to_bits(scalar))
+    }
+
+    #[inline]
+    pub(super) fn scalar_bits(&mut self, scalar: Scalar, bits: u64) -> u32 {
+        if scalar.bits() > 32 {
+            let ty = self.type_id(Type::Scalar(scalar), Form::Plain);
+            return self.intern(S::Constant, Some(ty), &literal_words(scalar, bits));
         }
+        let key = (scalar as u64) << 32 | u64::from(bits as u32);
+        match self.state.scalars.get(&key) {
+            Some(&id) => id,
+            None => {
+                let id = self.declare_scalar(scalar, bits as u32);
+                self.state.scalars.insert(key, id);
+                id
+            }
+        }
+    }
+
+    fn declare_scalar(&mut self, scalar: Scalar, word: u32) -> u32 {
+        let (ty, id) = (self.type_id(Type::Scalar(scalar), Form::Plain), self.fresh());
+        match (scalar, word) {
+            (Scalar::Bool, 0) => self.state.declarations.push(S::ConstantFalse, &[ty, id]),
+            (Scalar::Bool, _) => self.state.declarations.push(S::ConstantTrue, &[ty, id]),
+            _ => self.state.declarations.push(S::Constant, &[ty, id, word]),
+        }
+        id
     }
 
     fn u32_constant(&mut self, number: u32) -> u32 {
@@ -96,9 +111,11 @@ impl<'db> Linker<'db> {
         match scalar {
             Scalar::Bool if default.is_true() => declarations.push(S::SpecConstantTrue, &[ty, id]),
             Scalar::Bool => declarations.push(S::SpecConstantFalse, &[ty, id]),
-            _ => {
-                declarations.with_more(S::SpecConstant, &[ty, id], &literal_words(default, scalar))
-            }
+            _ => declarations.with_more(
+                S::SpecConstant,
+                &[ty, id],
+                &literal_words(scalar, default.to_bits(scalar)),
+            ),
         }
         let spec_id =
             self.request.spec_ids.iter().find(|(it, _)| *it == decl).map_or(0, |&(_, id)| id);

@@ -57,7 +57,8 @@ fn link_module(db: &dyn Db, slot: Slot) -> Result<Linked, Vec<Diagnostic>> {
         state: State { next_id: 1, ..State::default() },
         numeric: [0; NUMERIC_TYPES],
     };
-    linker.state.interned.reserve(100);
+    linker.state.scalars.reserve(56);
+    linker.state.interned.reserve(56);
     linker.state.resolved.reserve(256);
     linker.require(Capability::Shader, None);
     for &decl in &request.entries {
@@ -93,7 +94,9 @@ struct State<'db> {
     annotations: Section,
     /// Types, constants and global variables.
     declarations: Section,
-    /// Declarations that are known by their words alone.
+    /// Constants of one word, by their scalar type and bits.
+    scalars: FxHashMap<u64, u32>,
+    /// Other declarations that are known by their words alone.
     interned: FxHashMap<(u64, u64, u64), u32>,
     interned_long: FxHashMap<(u64, Vec<u32>), u32>,
     aggregates: FxHashMap<(Type<'db>, Form), u32>,
@@ -202,7 +205,8 @@ impl<'db> Linker<'db> {
                         types.iter().map(|&it| self.state.resolved[start + it as usize]).collect();
                     self.intern_type(S::TypeFunction, &types)
                 }
-                Need::Constant(ty, value) => self.constant(*ty, value),
+                Need::Scalar(scalar, bits) => self.scalar_bits(*scalar, *bits),
+                Need::Composite(ty, value) => self.constant(*ty, value),
                 Need::Override(decl) => self.spec_constant(*decl),
                 Need::Global(decl, ty) => self.global(*decl, *ty),
                 Need::DiscardFlag => self.discard_flag(),
@@ -292,11 +296,9 @@ fn stable_hash(fact: impl Hash) -> u64 {
 impl Placed<'_> {
     fn relocate(&self, needs: &[u32], out: &mut Vec<u32>) {
         let start = out.len();
-        out.extend_from_slice(&self.fragment.words);
+        let (words, base) = (self.fragment.words.iter().zip(&self.fragment.is_own), self.base);
+        out.extend(words.map(|(&word, &is_own)| word + if is_own { base } else { 0 }));
         let words = &mut out[start..];
-        for &position in &self.fragment.own_positions {
-            words[position as usize] += self.base;
-        }
         for &position in &self.fragment.need_positions {
             let word = &mut words[position as usize];
             *word = needs[*word as usize];

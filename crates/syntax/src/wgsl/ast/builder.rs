@@ -27,6 +27,8 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn build(&mut self, chunk: &'a Chunk) -> Item {
         self.names.clear();
+        // Clearing costs the capacity, which one huge item must not leave to all the rest.
+        self.names.shrink_to(1024);
         self.names.reserve(32);
         self.shadowed.clear();
         (self.scope_start, self.errors) = (0, 0);
