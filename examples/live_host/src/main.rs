@@ -1,5 +1,6 @@
 //! An embedding host: one `Compiler`, kept across saves, feeds a Vulkan pipeline.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -69,7 +70,8 @@ impl<'gpu> Host<'gpu> {
             frame.color.iter().flatten().map(|it| (it * 255.0).round() as u8).collect();
 
         // A viewer that reloads the picture must never see half of one.
-        let mut file = tempfile::NamedTempFile::new_in(folder(picture)?)?;
+        let mut file =
+            tempfile::Builder::new().make_in(folder(picture)?, |it| File::create_new(it))?;
         let mut encoder = png::Encoder::new(&mut file, SIZE, SIZE);
         encoder.set_color(png::ColorType::Rgba);
         let mut writer = encoder.write_header()?;

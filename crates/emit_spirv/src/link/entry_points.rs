@@ -157,6 +157,10 @@ impl<'db> Linker<'db> {
         let is_shared = entries.iter().all(|it| it.2 == entries[0].2);
         for &(decl, id, size) in entries {
             if let [Some(x), Some(y), Some(z)] = size.map(Count::known) {
+                if x.checked_mul(y).and_then(|it| it.checked_mul(z)).is_none() {
+                    let message = "a workgroup cannot have 2^32 invocations or more".to_owned();
+                    self.error(Code::Limit, decl.site(self.db), message);
+                }
                 self.state
                     .modes
                     .push(S::ExecutionMode, &[id, ExecutionMode::LocalSize as u32, x, y, z]);

@@ -6,14 +6,19 @@ use crate::{Arm, Block, Exits, ExprId, Run, Stmt};
 
 impl Merge {
     pub(super) fn add_edge(&mut self, graph: &mut Graph, contents: &[Id]) {
-        let values = self.values.get_or_insert_with(|| vec![UNIFORM; self.variables.len()]);
-        for (value, variable) in values.iter_mut().zip(&self.variables) {
-            *value = graph.join(*value, contents[variable.index()]);
+        let values =
+            self.values.get_or_insert_with(|| vec![(UNIFORM, UNIFORM); self.variables.len()]);
+        for ((joined, last), variable) in values.iter_mut().zip(&self.variables) {
+            // A node for each edge and variable would be quadratic, and most bring nothing new.
+            if *last != contents[variable.index()] {
+                *last = contents[variable.index()];
+                *joined = graph.join(*joined, *last);
+            }
         }
     }
 
     fn restore(&self, contents: &mut [Id]) {
-        for (variable, &value) in self.variables.iter().zip(self.values.iter().flatten()) {
+        for (variable, &(value, _)) in self.variables.iter().zip(self.values.iter().flatten()) {
             contents[variable.index()] = value;
         }
     }
@@ -158,7 +163,7 @@ impl Walker<'_, '_> {
             merge.restore(&mut self.contents);
             self.block(continuing);
             self.graph.close_loop(top, self.control);
-            for (variable, &node) in tops.variables.iter().zip(tops.values.iter().flatten()) {
+            for (variable, &(node, _)) in tops.variables.iter().zip(tops.values.iter().flatten()) {
                 self.graph.close_loop(node, self.contents[variable.index()]);
             }
             self.control = top;

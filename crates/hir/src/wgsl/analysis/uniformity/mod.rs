@@ -57,7 +57,8 @@ struct Requirement {
 /// The values of a statement's variables, joined over the edges that lead to one point.
 struct Merge {
     variables: Vec<ExprId>,
-    values: Option<Vec<Id>>,
+    /// For each variable, the join and what the last edge brought to it.
+    values: Option<Vec<(Id, Id)>>,
 }
 
 struct Walker<'a, 'db> {

@@ -42,7 +42,8 @@ impl Walker<'_, '_> {
             summary.result = dependencies(self.result);
         }
         let outputs = self.outputs.variables.iter().zip(self.outputs.values.iter().flatten());
-        summary.outputs = outputs.map(|(param, &node)| (param.0, dependencies(node))).collect();
+        summary.outputs =
+            outputs.map(|(param, &(node, _))| (param.0, dependencies(node))).collect();
         summary
     }
 
