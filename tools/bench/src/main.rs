@@ -39,8 +39,8 @@ fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let mut shaders = inputs::load(&arguments.inputs, &arguments.corpus, arguments.all)?;
     let total = shaders.len();
-    shaders.retain(|shader| match (cold::compile(&shader.text), peer::compile(&shader.text)) {
-        (Ok(_), Ok(_)) => true,
+    shaders.retain(|shader| match (cold::compile(&shader.text), peer::accepts(&shader.text)) {
+        (Ok(_), true) => true,
         (ours, _) => {
             eprintln!(
                 "left out, as {} rejects it: {}",

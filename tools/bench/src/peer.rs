@@ -24,3 +24,8 @@ pub fn compile(text: &str) -> Result<Vec<u32>> {
         pipeline_constants::process_overrides(&module, &info, None, &Default::default())?;
     Ok(spv::write_vec(&module, &info, &options, None)?)
 }
+
+/// naga panics on some valid shaders.
+pub fn accepts(text: &str) -> bool {
+    std::panic::catch_unwind(|| compile(text).is_ok()).unwrap_or(false)
+}

@@ -7,6 +7,7 @@ mod lexer;
 mod literal;
 mod parse;
 mod parser;
+mod relex;
 
 pub use kind::SyntaxKind;
 pub use literal::{Literal, Suffix};

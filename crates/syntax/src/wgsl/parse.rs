@@ -5,6 +5,7 @@ use std::ops::Range;
 use rowan::{GreenNode, GreenNodeData, NodeOrToken};
 
 use super::parser::Parser;
+use super::relex::Relex;
 use super::{SyntaxKind, grammar};
 use crate::{Span, SyntaxError};
 
@@ -26,6 +27,16 @@ impl Chunk {
 
     pub fn has_errors(&self) -> bool {
         self.is_broken
+    }
+
+    /// The chunk for its new `text`, which starts at `offset`, if only one token's text differs.
+    fn relexed(&self, text: &str, offset: usize, replaced: &Span) -> Option<Self> {
+        if self.looks_ahead() {
+            return None;
+        }
+        let replaced = replaced.start - offset..replaced.end - offset;
+        let relex = Relex { text, old_len: self.node.text_len().into(), replaced };
+        Some(Self { node: relex.apply(&self.node, 0)?, ..self.clone() })
     }
 
     /// Whether neither this chunk nor any before it depends on the text after it.
@@ -109,9 +120,14 @@ impl Parse {
     /// range `replaced` changed.
     pub fn edit(&mut self, text: &str, replaced: Span) -> Splice {
         let old_len = self.offset(self.chunks.len());
-        let Range { start: first, mut end } = self.affected(replaced);
+        let Range { start: first, mut end } = self.affected(replaced.clone());
         let chunks = loop {
             let region = self.offset(first)..self.offset(end) + text.len() - old_len;
+            if let [chunk] = &self.chunks[first..end]
+                && let Some(chunk) = chunk.relexed(&text[region.clone()], region.start, &replaced)
+            {
+                break vec![chunk];
+            }
             let chunks = parse_chunks(&text[region]);
             let mut tail = chunks.iter().rev().take_while(|chunk| !chunk.is_barrier());
             let open_comment = chunks.iter().any(|chunk| chunk.has_unclosed_comment);
@@ -168,4 +184,30 @@ fn parse_chunks(text: &str) -> Vec<Chunk> {
         chunks.push(Chunk { node, errors, is_broken, has_unclosed_comment });
     }
     chunks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Parse;
+
+    #[test]
+    fn every_small_edit_gives_the_tree_of_a_fresh_parse() {
+        let old = "const a=1u.x<(b>c);//é\n@builti(p.q)fn f()->v<T>{/*/**/*/_=a/ /**/0x1+2e3;}fn g(){return.5;}";
+        let before = Parse::new(old);
+        assert_eq!(before.errors().count(), 0);
+        let places: Vec<_> = (0..=old.len()).filter(|&at| old.is_char_boundary(at)).collect();
+        for (index, &start) in places.iter().enumerate() {
+            for &end in places[index..].iter().take(4) {
+                for new in ["", "1", "n", "p", "é", ".", "_", " ", "\n", "/", "/*", "*/", "{", "}"]
+                {
+                    let text = [&old[..start], new, &old[end..]].concat();
+                    let mut parse = before.clone();
+                    parse.edit(&text, start..end);
+                    assert!(parse == Parse::new(&text), "{text}");
+                    parse.edit(old, start..start + new.len());
+                    assert!(parse == before, "back from {text}");
+                }
+            }
+        }
+    }
 }
