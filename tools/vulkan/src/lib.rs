@@ -5,14 +5,16 @@
 
 mod pipeline;
 mod resources;
+mod run;
 
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use ash::vk;
 pub use ash::vk::{Format, ImageViewType};
-pub use pipeline::{Frame, Pipeline, Setup, Shader};
+pub use pipeline::{Pipeline, Setup, Shader};
 pub use resources::{Resource, Texture};
+pub use run::Frame;
 
 pub struct Gpu {
     _library: ash::Entry,

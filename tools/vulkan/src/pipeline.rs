@@ -1,19 +1,14 @@
-//! Pipelines, and running them once.
+//! Creates pipelines.
 
 use std::ffi::CString;
-use std::sync::PoisonError;
 
 use anyhow::Result;
 use ash::{Device, vk};
 
-use crate::resources::{Image, Mapped};
-use crate::{Gpu, Resource, Scope, Texture};
+use crate::{Gpu, Resource, Scope};
 
-const COLOR: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
-const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
-
-/// The bytes of each of some resources.
-type Contents = Vec<Vec<u8>>;
+pub(crate) const COLOR: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
+pub(crate) const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 
 /// The module must be valid.
 #[derive(Clone, Copy)]
@@ -31,27 +26,12 @@ pub struct Setup {
     pub constants: Vec<(u32, u32)>,
 }
 
-/// What a run leaves behind.
-#[derive(Default)]
-pub struct Frame {
-    /// Row by row from the top. It starts as zeros.
-    pub color: Vec<[f32; 4]>,
-    /// It starts as zeros, and every fragment passes the test.
-    pub depth: Vec<f32>,
-    /// The contents of each buffer and storage texture, and nothing for other resources.
-    pub resources: Vec<Vec<u8>>,
-}
-
 pub struct Pipeline<'a> {
-    scope: Scope<'a>,
-    setup: Setup,
-    set_layout: vk::DescriptorSetLayout,
-    layout: vk::PipelineLayout,
-    pipeline: vk::Pipeline,
-}
-
-fn floats(bytes: &[u8]) -> Vec<f32> {
-    bytes.as_chunks().0.iter().map(|&word| f32::from_ne_bytes(word)).collect()
+    pub(crate) scope: Scope<'a>,
+    pub(crate) setup: Setup,
+    pub(crate) set_layout: vk::DescriptorSetLayout,
+    pub(crate) layout: vk::PipelineLayout,
+    pub(crate) pipeline: vk::Pipeline,
 }
 
 impl<'a> Pipeline<'a> {
@@ -165,208 +145,5 @@ impl<'a> Pipeline<'a> {
             );
             Ok(Self { scope, setup, set_layout, layout, pipeline })
         }
-    }
-
-    pub fn dispatch(&self, [x, y, z]: [u32; 3]) -> Result<Frame> {
-        let (resources, _) =
-            self.run(vk::PipelineBindPoint::COMPUTE, &[], |device, commands, _| unsafe {
-                device.cmd_dispatch(commands, x, y, z);
-            })?;
-        Ok(Frame { resources, ..Frame::default() })
-    }
-
-    pub fn draw(&self, width: u32, height: u32) -> Result<Frame> {
-        let target = |format, texel| {
-            Texture::new(format, width, height, vec![0; texel * (width * height) as usize])
-        };
-        let targets = [
-            (target(COLOR, 16), vk::ImageUsageFlags::COLOR_ATTACHMENT),
-            (target(DEPTH, 4), vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT),
-        ];
-        let (resources, targets) = self.run(
-            vk::PipelineBindPoint::GRAPHICS,
-            &targets,
-            |device, commands, images| unsafe {
-                let attachment = |image: &Image| {
-                    vk::RenderingAttachmentInfo::default()
-                        .image_view(image.view)
-                        .image_layout(vk::ImageLayout::GENERAL)
-                };
-                let (color, depth, area) = (
-                    [attachment(&images[0])],
-                    attachment(&images[1]),
-                    vk::Extent2D { width, height }.into(),
-                );
-                let info = vk::RenderingInfo::default()
-                    .render_area(area)
-                    .layer_count(1)
-                    .color_attachments(&color)
-                    .depth_attachment(&depth);
-                device.cmd_begin_rendering(commands, &info);
-                device.cmd_set_viewport(
-                    commands,
-                    0,
-                    &[vk::Viewport::default()
-                        .width(width as f32)
-                        .height(height as f32)
-                        .max_depth(1.0)],
-                );
-                device.cmd_set_scissor(commands, 0, &[area]);
-                device.cmd_draw(commands, 3, 1, 0, 0);
-                device.cmd_end_rendering(commands);
-            },
-        )?;
-        Ok(Frame {
-            color: floats(&targets[0]).as_chunks().0.to_vec(),
-            depth: floats(&targets[1]),
-            resources,
-        })
-    }
-
-    /// Returns the contents of the resources and of the targets afterwards.
-    fn run(
-        &self,
-        point: vk::PipelineBindPoint,
-        targets: &[(Texture, vk::ImageUsageFlags)],
-        record: impl FnOnce(&Device, vk::CommandBuffer, &[Image]),
-    ) -> Result<(Contents, Contents)> {
-        let gpu = self.scope.gpu;
-        let (mut scope, device) = (Scope::new(gpu), &gpu.device);
-        unsafe {
-            let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.family);
-            let pool =
-                scope.own(device.create_command_pool(&info, None)?, Device::destroy_command_pool);
-            let commands = device.allocate_command_buffers(
-                &vk::CommandBufferAllocateInfo::default()
-                    .command_pool(pool)
-                    .command_buffer_count(1),
-            )?[0];
-            device.begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
-            let (set, bound) = self.bind_resources(&mut scope, commands)?;
-            let targets = targets
-                .iter()
-                .map(|(texture, usage)| scope.image(commands, texture, *usage))
-                .collect::<Result<Vec<_>>>()?;
-
-            full_barrier(device, commands);
-            device.cmd_bind_pipeline(commands, point, self.pipeline);
-            device.cmd_bind_descriptor_sets(commands, point, self.layout, 0, &[set], &[]);
-            if !self.setup.push_constants.is_empty() {
-                device.cmd_push_constants(
-                    commands,
-                    self.layout,
-                    vk::ShaderStageFlags::ALL,
-                    0,
-                    &self.setup.push_constants,
-                );
-            }
-            record(device, commands, &targets);
-            full_barrier(device, commands);
-            let written = bound
-                .iter()
-                .filter_map(|it| if let Bound::Written(image) = it { Some(image) } else { None });
-            written.chain(&targets).for_each(|image| scope.read_back(commands, image));
-            full_barrier(device, commands);
-            device.end_command_buffer(commands)?;
-
-            let queue = gpu.queue.lock().unwrap_or_else(PoisonError::into_inner);
-            device.queue_submit(
-                *queue,
-                &[vk::SubmitInfo::default().command_buffers(&[commands])],
-                vk::Fence::null(),
-            )?;
-            device.queue_wait_idle(*queue)?;
-            let contents = |it: &Bound| match it {
-                Bound::Buffer(buffer) | Bound::Written(Image { staging: buffer, .. }) => {
-                    buffer.read()
-                }
-                Bound::Other => Vec::new(),
-            };
-            Ok((
-                bound.iter().map(contents).collect(),
-                targets.iter().map(|it| it.staging.read()).collect(),
-            ))
-        }
-    }
-
-    fn bind_resources(
-        &self,
-        scope: &mut Scope,
-        commands: vk::CommandBuffer,
-    ) -> Result<(vk::DescriptorSet, Vec<Bound>)> {
-        let (device, resources) = (&scope.gpu.device, &self.setup.resources);
-        // A pool cannot be empty.
-        let types =
-            resources.iter().map(Resource::descriptor_type).chain([vk::DescriptorType::SAMPLER]);
-        let sizes: Vec<_> =
-            types.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }).collect();
-        let set = unsafe {
-            let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-            let pool = scope
-                .own(device.create_descriptor_pool(&info, None)?, Device::destroy_descriptor_pool);
-            device.allocate_descriptor_sets(
-                &vk::DescriptorSetAllocateInfo::default()
-                    .descriptor_pool(pool)
-                    .set_layouts(&[self.set_layout]),
-            )?[0]
-        };
-        let bind = |(binding, resource): (u32, &Resource)| {
-            let mut buffers = [vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE)];
-            let mut images =
-                [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
-            let bound = match resource {
-                Resource::Uniform(data) | Resource::Storage(data) => {
-                    let mapped = scope.buffer(data)?;
-                    buffers[0].buffer = mapped.buffer;
-                    Bound::Buffer(mapped)
-                }
-                Resource::Texture(texture) => {
-                    images[0].image_view =
-                        scope.image(commands, texture, vk::ImageUsageFlags::SAMPLED)?.view;
-                    Bound::Other
-                }
-                Resource::StorageTexture(texture) => {
-                    let image = scope.image(commands, texture, vk::ImageUsageFlags::STORAGE)?;
-                    images[0].image_view = image.view;
-                    Bound::Written(image)
-                }
-                Resource::Sampler { linear, compare } => {
-                    images[0].sampler = scope.sampler(*linear, *compare)?;
-                    Bound::Other
-                }
-            };
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(set)
-                .dst_binding(binding)
-                .descriptor_type(resource.descriptor_type());
-            unsafe {
-                device
-                    .update_descriptor_sets(&[write.buffer_info(&buffers).image_info(&images)], &[])
-            };
-            Ok(bound)
-        };
-        Ok((set, (0..).zip(resources).map(bind).collect::<Result<_>>()?))
-    }
-}
-
-enum Bound {
-    Buffer(Mapped),
-    Written(Image),
-    Other,
-}
-
-unsafe fn full_barrier(device: &Device, commands: vk::CommandBuffer) {
-    let stages = vk::PipelineStageFlags2::ALL_COMMANDS | vk::PipelineStageFlags2::HOST;
-    let access = vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE;
-    let barriers = [vk::MemoryBarrier2::default()
-        .src_stage_mask(stages)
-        .dst_stage_mask(stages)
-        .src_access_mask(access)
-        .dst_access_mask(access)];
-    unsafe {
-        device.cmd_pipeline_barrier2(
-            commands,
-            &vk::DependencyInfo::default().memory_barriers(&barriers),
-        )
     }
 }
