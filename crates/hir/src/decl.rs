@@ -87,6 +87,8 @@ pub struct Module {
     /// In source order, as are the overrides.
     pub entry_points: Vec<Decl>,
     pub overrides: Vec<Decl>,
+    /// What the size of untyped memory must be a multiple of.
+    pub buffer_unit: u32,
 }
 
 /// Check the declaration's module first: that visits declarations in dependency order, so that

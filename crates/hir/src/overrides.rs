@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::eval::{self, check_operands, convert_lane, evaluate};
+use crate::layout::Rules;
 use crate::{Code, Db, Decl, Diagnostic, ExprId, ExprKind, Exprs, Formula, Lane, Length, Module};
 use crate::{Scalar, Setting, Site, Type, Value, report};
 
@@ -37,7 +38,7 @@ pub fn resolve(
     }
     if state.errors.is_empty() {
         state.check_functions(entries);
-        entries.iter().for_each(|&entry| state.check_entry(entry));
+        entries.iter().for_each(|&entry| state.check_entry(module, entry));
     }
     if !state.errors.is_empty() {
         let mut seen = FxHashSet::default();
@@ -142,7 +143,9 @@ impl<'db> Evaluator<'db> {
         match convert_lane(Lane::from_float(value), Scalar::AbstractFloat, scalar) {
             Ok(lane) if is_valid && value.is_finite() => _ = self.values.insert(decl, lane),
             _ => {
-                let message = format!("{value:?} is not a valid `{}` for `{key}`", scalar.name());
+                let value = format!("{value:?}");
+                let (value, ty) = (value.trim_end_matches(".0"), scalar.name());
+                let message = format!("{value} is not a valid `{ty}` for `{key}`");
                 report(&mut self.errors, Code::Override, decl.site(db), message);
             }
         }
@@ -193,12 +196,20 @@ impl<'db> Evaluator<'db> {
         self.positive(&Setting::Formula(length_formula(self.db, ty)?), "a length")
     }
 
-    fn check_entry(&mut self, entry: Decl) {
+    fn check_entry(&mut self, module: &Module, entry: Decl) {
         let db = self.db;
         for (decl, _) in &entry.effects(db).globals {
             let global = decl.global(db);
             global.initial.iter().for_each(|initial| _ = self.setting(initial));
-            self.length(global.ty);
+            let Some(length) = self.length(global.ty) else { continue };
+            let problem = match global.ty {
+                Type::Bytes(_) => buffer_size_problem(length, module.buffer_unit),
+                ty => (Rules::Std430.stride(db, ty).checked_mul(length).is_none())
+                    .then(|| format!("with {length} elements, this is past the limit of 4 GiB")),
+            };
+            if let Some(problem) = problem {
+                report(&mut self.errors, Code::Override, decl.site(db), problem);
+            }
         }
         let Some(interface) = &entry.function(db).entry else { return };
         let sizes = interface.workgroup_size.iter().flatten();
@@ -214,8 +225,13 @@ impl<'db> Evaluator<'db> {
     fn check_functions(&mut self, entries: &[Decl]) {
         let mut seen = FxHashSet::default();
         let mut pending = entries.to_vec();
+        // Through a length, an override reaches functions that never name it.
+        let mut globals = entries.iter().flat_map(|entry| &entry.effects(self.db).globals);
+        let has_lengths =
+            globals.any(|it| length_formula(self.db, it.0.global(self.db).ty).is_some());
         while let Some(function) = pending.pop() {
-            if !seen.insert(function) || function.effects(self.db).overrides.is_empty() {
+            let is_reached = has_lengths || !function.effects(self.db).overrides.is_empty();
+            if !seen.insert(function) || !is_reached {
                 continue;
             }
             let exprs = &function.body(self.db).exprs;
@@ -306,6 +322,11 @@ impl<'db> Evaluator<'db> {
             _ => None,
         })
     }
+}
+
+pub(crate) fn buffer_size_problem(size: u32, unit: u32) -> Option<String> {
+    (!size.is_multiple_of(unit))
+        .then(|| format!("the size of a buffer must be a multiple of {unit}, not {size}"))
 }
 
 /// Says what is wrong with a required subgroup size, if anything.

@@ -168,7 +168,7 @@ impl<'db> Linker<'db> {
         let mut ids = vec![0; f.insts.len()];
         for value in f.values() {
             let Some(id) = self.spec_instruction(&f, value, &ids) else {
-                self.inexpressible(formula, &f);
+                self.inexpressible(formula);
                 return Count::Known(1);
             };
             ids[value.index()] = id;
@@ -223,15 +223,17 @@ impl<'db> Linker<'db> {
         }
     }
 
-    fn inexpressible(&mut self, formula: Formula<'db>, f: &Function<'db>) {
+    fn inexpressible(&mut self, formula: Formula<'db>) {
         let (db, site) = (self.db, formula.site(self.db));
-        let flag = |value: ValueId| match f[value].kind {
-            InstKind::Override(decl) => {
-                Some(format!("`--override {}=VALUE`", decl.as_override(db).name))
-            }
-            _ => None,
-        };
-        let flags: Vec<_> = f.values().filter_map(flag).collect();
+        // Fixing those that it names is enough, whatever their defaults use.
+        let open = formula
+            .exprs(db)
+            .overrides()
+            .filter(|&it| self.request.fixed.iter().all(|fixed| fixed.0 != it));
+        let mut flags: Vec<_> =
+            open.map(|it| format!("`--override {}=VALUE`", it.as_override(db).name)).collect();
+        flags.sort();
+        flags.dedup();
         if !self.state.errors.iter().any(|error| error.site == Some(site)) {
             self.error(
                 Code::Override,

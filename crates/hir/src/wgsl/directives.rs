@@ -53,6 +53,12 @@ pub(super) struct Directives {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Directives {
+    pub fn buffer_unit(&self) -> u32 {
+        if self.extensions.contains(&Extension::F16) { 2 } else { 4 }
+    }
+}
+
 #[salsa::tracked]
 pub(super) fn directives(db: &dyn Db, file: File) -> Directives {
     let mut result = Directives::default();

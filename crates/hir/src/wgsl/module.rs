@@ -14,8 +14,12 @@ use crate::{Code, Db, Decl, Diagnostic, Meaning, Module, report};
 #[salsa::tracked]
 pub fn check_file(db: &dyn Db, file: File) -> Module {
     let order = order(db, file);
-    let mut module =
-        Module { diagnostics: directives(db, file).diagnostics.clone(), ..Module::default() };
+    let directives = directives(db, file);
+    let mut module = Module {
+        diagnostics: directives.diagnostics.clone(),
+        buffer_unit: directives.buffer_unit(),
+        ..Module::default()
+    };
     let mut interface = FxHashMap::default();
     for &(item, kind) in &order.items {
         if kind == ItemKind::Function {

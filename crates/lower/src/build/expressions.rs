@@ -221,8 +221,11 @@ impl<'db> Lowerer<'_, 'db> {
         let result = if op == AtomicOp::CompareExchange { self.b.ty(operands[1]) } else { ty };
         let perform =
             |this: &mut Self| this.b.push(InstKind::Op(Op::Atomic(op)), result, &operands);
-        // A discarded invocation seems to succeed, so that a loop which retries comes to an end.
-        let skipped = operands.last().copied().filter(|_| result != Type::Void);
+        // To a discarded invocation a swap succeeds and a lock is free, so that retrying ends.
+        let skipped = match op {
+            AtomicOp::CompareExchange => Some(operands[2]),
+            _ => (result != Type::Void).then(|| self.b.number(result, 0)),
+        };
         let old = if op == AtomicOp::Load {
             perform(self)
         } else {

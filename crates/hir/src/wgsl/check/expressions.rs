@@ -94,9 +94,12 @@ impl<'db> Checker<'db> {
     pub(super) fn not_copyable(&mut self, operand: Operand<'db>) -> Operand<'db> {
         let message = format!("`{}` cannot be read or written as a whole", self.name(operand.ty));
         let diagnostic = self.error(Code::TypeMismatch, operand.node, message);
-        if let Type::Atomic(_) = operand.ty {
-            diagnostic.help("use `atomicLoad` and `atomicStore`");
-        }
+        diagnostic.help(match operand.ty {
+            Type::Atomic(_) => {
+                "use `atomicLoad` and `atomicStore`, which take its address with `&`"
+            }
+            _ => "use a part of it, or pass its address with `&`",
+        });
         self.poison(operand.node)
     }
 

@@ -270,7 +270,7 @@ impl<'db> Checker<'db> {
         let is_integer = varying.ty.scalar().is_some_and(Scalar::is_integer);
         let (name, stage_name) = (&varying.name, stage.name());
         let problem = match (written.builtin, written.location) {
-            (None, None) => Some(format!("`{name}` needs `@location` or `@builtin`")),
+            (None, None) => Some(format!("this {role} needs `@location` or `@builtin`")),
             (Some(builtin), _) if !is_allowed(builtin, stage, direction) => {
                 Some(format!("`{}` is not an {role} of the {stage_name} stage", builtin.name()))
             }

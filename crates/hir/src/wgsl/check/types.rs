@@ -4,6 +4,7 @@ use relight_syntax::wgsl::ast::{List, Node, NodeId};
 
 use super::{Checker, Meaning, WrittenType};
 use crate::layout::Rules;
+use crate::overrides::buffer_size_problem;
 use crate::wgsl::directives::Extension;
 use crate::wgsl::names::Definition;
 use crate::wgsl::predeclared::{Generator, Predeclared, RUNTIME_BUFFER};
@@ -188,10 +189,11 @@ impl<'db> Checker<'db> {
     }
 
     fn buffer_type(&mut self, node: NodeId) -> Type<'db> {
-        let unit = if self.is_enabled(Extension::F16) { 2 } else { 4 };
+        let unit = super::directives(self.db, self.item.file(self.db)).buffer_unit();
         match self.length(node) {
-            Some(Length::Fixed(size)) if size % unit != 0 => self
-                .invalid_type(node, format!("the size of a buffer must be a multiple of {unit}")),
+            Some(Length::Fixed(size)) if let Some(problem) = buffer_size_problem(size, unit) => {
+                self.invalid_type(node, problem)
+            }
             length => length.map_or(Type::Error, Type::Bytes),
         }
     }

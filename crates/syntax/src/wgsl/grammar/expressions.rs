@@ -92,6 +92,9 @@ pub(super) fn unary(p: &mut Parser) -> SyntaxKind {
     if !matches!(kind, Minus | Bang | Tilde | Star | Amp | LParen | Ident)
         && !matches!(kind, Int | Float | TrueKw | FalseKw)
     {
+        if kind == Reserved && p.text() == "mod" {
+            p.error("WGSL has no `mod`; the remainder of a division is `a % b`".to_owned());
+        }
         p.expected("an expression");
         p.eat(Reserved);
         return Missing;

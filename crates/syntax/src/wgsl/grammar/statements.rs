@@ -139,6 +139,7 @@ fn simple_statement(p: &mut Parser) -> SyntaxKind {
             return Error;
         }
     }
+    let (first, word) = (p.position(), p.text());
     let target = unary(p);
     match p.current {
         Eq | PlusEq | MinusEq | StarEq | SlashEq | PercentEq | AmpEq | PipeEq | CaretEq | ShlEq
@@ -147,6 +148,14 @@ fn simple_statement(p: &mut Parser) -> SyntaxKind {
         // `--` is two tokens, as `a--b` is a subtraction.
         Minus if p.kind_at(p.position() + 1) == Minus => keyword_then(p, Assignment, |p| p.bump()),
         _ if target == Call => CallStatement,
+        Ident if matches!(target, Ident | Template) && !p.after_line_break() => {
+            let message = match word {
+                "elif" | "elseif" => format!("WGSL spells `{word}` as `else if`"),
+                _ => format!("to declare a variable, write `var {}: TYPE`", p.text()),
+            };
+            p.error_at(first, format!("expected a statement; {message}"));
+            Error
+        }
         _ => {
             p.expected("an assignment");
             Error
