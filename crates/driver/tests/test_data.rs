@@ -12,7 +12,7 @@ use libtest_mimic::{Arguments, Trial};
 use relight::Target;
 use relight_vulkan::{Pipeline, Resource, Setup, Shader};
 
-use crate::common::{GPU, spirv_tool, validate};
+use crate::common::{GPU, spirv_tool, tools_name, validate};
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test_data");
@@ -185,11 +185,8 @@ impl Case {
     fn check_assembly(&self) -> Result<()> {
         let target = self.words("targets").first().copied().unwrap_or("vulkan1.1");
         let text = self.compile(&["--target-env", target, "--emit", "spvasm"])?;
-        let assembled = spirv_tool(
-            "spirv-as",
-            &["--target-env", &target.replace("spirv", "spv"), "-o", "-"],
-            &text,
-        )?;
+        let assembled =
+            spirv_tool("spirv-as", &["--target-env", &tools_name(target), "-o", "-"], &text)?;
         ensure!(
             renumbered(&assembled)? == renumbered(&self.compile(&["--target-env", target])?)?,
             "the text is another module"

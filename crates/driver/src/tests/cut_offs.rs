@@ -1,6 +1,6 @@
 //! Which queries each kind of edit runs.
 
-use super::{FILE, Traced};
+use super::{FILE, Traced, source_file};
 use crate::{Compiler, Options, Output};
 
 pub(super) const SHADER: &str = "
@@ -140,7 +140,7 @@ fn a_body_edit_redoes_that_function_and_the_module_that_has_it() {
 fn an_edit_reparses_only_the_item_that_it_touches() {
     let mut host = Host::new();
     let nodes = |host: &Host| {
-        let file = host.traced.compiler.shared.files.table.get(std::path::Path::new(FILE)).unwrap();
+        let file = source_file(&host.traced.compiler);
         file.document.parse().chunks().iter().map(|chunk| chunk.node.clone()).collect::<Vec<_>>()
     };
     let before = nodes(&host);

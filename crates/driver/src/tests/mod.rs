@@ -12,9 +12,14 @@ use salsa::plumbing::FromId;
 use salsa::{Database as _, DatabaseKeyIndex, Event, EventKind, Storage};
 
 use crate::compiler::Database;
+use crate::files::SourceFile;
 use crate::{Compiler, ErrorKind, Options};
 
 const FILE: &str = "shader.wgsl";
+
+fn source_file(compiler: &Compiler) -> Arc<SourceFile> {
+    compiler.shared.files.get(&*compiler.shared.lock(), FILE.as_ref()).unwrap()
+}
 
 fn compiler_calling(on_execute: impl Fn(DatabaseKeyIndex) + Send + Sync + 'static) -> Compiler {
     let callback = move |event: Event| {
@@ -43,8 +48,8 @@ impl Traced {
 
     /// The queries that ran since the last call, each with the name of its item if it has one.
     fn take(&self) -> Vec<(String, String)> {
-        let (text, db) = (self.text(), self.compiler.shared.lock());
-        let file = self.compiler.shared.files.get(&*db, FILE.as_ref()).unwrap();
+        let file = source_file(&self.compiler);
+        let db = self.compiler.shared.lock();
         let mut locate = file.document.locator();
         let describe = |key: DatabaseKeyIndex| {
             let query = db.ingredient_debug_name(key.ingredient_index()).into_owned();
@@ -55,13 +60,13 @@ impl Traced {
                 "lower" | "fragment" => Some(Instance::from_id(key.key_index()).decl(&*db)),
                 _ => None,
             };
-            (query, decl.map_or("", |decl| &text[locate(decl.site(&*db))]).to_owned())
+            (query, decl.map_or("", |decl| &file.text[locate(decl.site(&*db))]).to_owned())
         };
         self.log.lock().unwrap().drain(..).map(describe).collect()
     }
 
     fn text(&self) -> Arc<String> {
-        self.compiler.shared.files.table.get(std::path::Path::new(FILE)).unwrap().text.clone()
+        source_file(&self.compiler).text.clone()
     }
 }
 

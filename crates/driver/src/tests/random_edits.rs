@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use fastrand::Rng;
 
-use super::FILE;
+use super::{FILE, source_file};
 use crate::{Compiler, ErrorKind, Options};
 
 const SNIPPETS: &[&str] = &[
@@ -132,9 +132,7 @@ impl Editor {
         let mut fresh = Compiler::new();
         fresh.set_file(FILE, self.text.as_str());
         let context = || format!("{} at step {}:\n{}", self.name, self.steps, self.text);
-        let parse = |it: &Compiler| {
-            it.shared.files.table.get(Path::new(FILE)).unwrap().document.parse().clone()
-        };
+        let parse = |it: &Compiler| source_file(it).document.parse().clone();
         let kept = parse(&self.compiler);
         for (kept, fresh) in kept.chunks().iter().zip(parse(&fresh).chunks()) {
             assert!(kept == fresh, "`{}` is not `{}` in {}", kept.node, fresh.node, context());

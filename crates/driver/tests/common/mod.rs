@@ -26,6 +26,11 @@ pub fn spirv_tool(program: &str, args: &[&str], input: &[u8]) -> Result<Vec<u8>>
     Ok(output.stdout)
 }
 
+/// What SPIRV-Tools calls a target.
+pub fn tools_name(target: &str) -> String {
+    target.replace("spirv", "spv")
+}
+
 pub fn validate(module: &[u8], target: &str) -> Result<()> {
-    spirv_tool("spirv-val", &["--target-env", &target.replace("spirv", "spv")], module).map(drop)
+    spirv_tool("spirv-val", &["--target-env", &tools_name(target)], module).map(drop)
 }

@@ -26,12 +26,11 @@ impl Count {
     }
 }
 
-fn literal_words(scalar: Scalar, bits: u64) -> SmallVec<[u32; 2]> {
-    SmallVec::from_buf_and_len(
-        [bits as u32, (bits >> 32) as u32],
-        scalar.bits().div_ceil(32) as usize,
-    )
-}
+/// The opcodes that declare a number, `true` and `false`.
+type ScalarOpcodes = [S; 3];
+
+const FIXED: ScalarOpcodes = [S::Constant, S::ConstantTrue, S::ConstantFalse];
+const SPECIALIZED: ScalarOpcodes = [S::SpecConstant, S::SpecConstantTrue, S::SpecConstantFalse];
 
 impl<'db> Linker<'db> {
     fn scalar_constant(&mut self, scalar: Scalar, lane: Lane) -> u32 {
@@ -40,28 +39,27 @@ impl<'db> Linker<'db> {
 
     #[inline]
     pub(super) fn scalar_bits(&mut self, scalar: Scalar, bits: u64) -> u32 {
-        if scalar.bits() > 32 {
-            let ty = self.type_id(Type::Scalar(scalar), Form::Plain);
-            return self.intern(S::Constant, Some(ty), &literal_words(scalar, bits));
+        if let Some(&id) = self.state.scalars.get(&(scalar, bits)) {
+            return id;
         }
-        let key = (scalar as u64) << 32 | u64::from(bits as u32);
-        match self.state.scalars.get(&key) {
-            Some(&id) => id,
-            None => {
-                let id = self.declare_scalar(scalar, bits as u32);
-                self.state.scalars.insert(key, id);
-                id
-            }
-        }
+        let id = self.declare_scalar(FIXED, scalar, bits);
+        self.state.scalars.insert((scalar, bits), id);
+        id
     }
 
-    fn declare_scalar(&mut self, scalar: Scalar, word: u32) -> u32 {
+    fn declare_scalar(
+        &mut self,
+        [number, yes, no]: ScalarOpcodes,
+        scalar: Scalar,
+        bits: u64,
+    ) -> u32 {
         let (ty, id) = (self.type_id(Type::Scalar(scalar), Form::Plain), self.fresh());
-        match (scalar, word) {
-            (Scalar::Bool, 0) => self.state.declarations.push(S::ConstantFalse, &[ty, id]),
-            (Scalar::Bool, _) => self.state.declarations.push(S::ConstantTrue, &[ty, id]),
-            _ => self.state.declarations.push(S::Constant, &[ty, id, word]),
-        }
+        let words = [bits as u32, (bits >> 32) as u32];
+        let (opcode, literal) = match scalar {
+            Scalar::Bool => (if bits == 0 { no } else { yes }, &[][..]),
+            _ => (number, &words[..scalar.bits().div_ceil(32) as usize]),
+        };
+        self.state.declarations.with_more(opcode, &[ty, id], literal);
         id
     }
 
@@ -105,18 +103,8 @@ impl<'db> Linker<'db> {
         if let Some(&(_, lane)) = self.request.fixed.iter().find(|(it, _)| *it == decl) {
             return self.scalar_constant(scalar, lane);
         }
-        let (ty, id) = (self.type_id(Type::Scalar(scalar), Form::Plain), self.fresh());
-        let (default, declarations) =
-            (placeholder_default(self.db, decl), &mut self.state.declarations);
-        match scalar {
-            Scalar::Bool if default.is_true() => declarations.push(S::SpecConstantTrue, &[ty, id]),
-            Scalar::Bool => declarations.push(S::SpecConstantFalse, &[ty, id]),
-            _ => declarations.with_more(
-                S::SpecConstant,
-                &[ty, id],
-                &literal_words(scalar, default.to_bits(scalar)),
-            ),
-        }
+        let default = placeholder_default(self.db, decl);
+        let id = self.declare_scalar(SPECIALIZED, scalar, default.to_bits(scalar));
         let spec_id =
             self.request.spec_ids.iter().find(|(it, _)| *it == decl).map_or(0, |&(_, id)| id);
         self.state.annotations.decorate(id, Decoration::SpecId, &[spec_id]);

@@ -11,7 +11,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
 use relight_hir::overrides::Fixed;
-use relight_hir::{Code, Db, Decl, Diagnostic, Site, Type, report};
+use relight_hir::{Code, Db, Decl, Diagnostic, Scalar, Site, Type, report};
 use relight_lower::{Instance, Settings};
 use rspirv::spirv::{self, AddressingModel, Capability, MemoryModel, Op as S};
 use rustc_hash::FxHashMap;
@@ -94,8 +94,8 @@ struct State<'db> {
     annotations: Section,
     /// Types, constants and global variables.
     declarations: Section,
-    /// Constants of one word, by their scalar type and bits.
-    scalars: FxHashMap<u64, u32>,
+    /// Scalar constants, by their type and bits.
+    scalars: FxHashMap<(Scalar, u64), u32>,
     /// Other declarations that are known by their words alone.
     interned: FxHashMap<(u64, u64, u64), u32>,
     interned_long: FxHashMap<(u64, Vec<u32>), u32>,

@@ -16,17 +16,13 @@ pub struct Chunk {
     /// Their spans count from the start of the chunk.
     errors: Vec<SyntaxError>,
     /// It may have no errors of its own, if a comment in the next chunk cut it short.
-    is_broken: bool,
+    pub(super) is_broken: bool,
     has_unclosed_comment: bool,
 }
 
 impl Chunk {
     pub fn kind(&self) -> SyntaxKind {
         self.node.kind().into()
-    }
-
-    pub fn has_errors(&self) -> bool {
-        self.is_broken
     }
 
     /// The chunk for its new `text`, which starts at `offset`, if only one token's text differs.
@@ -43,12 +39,12 @@ impl Chunk {
     ///
     /// Recovery looks ahead, but never beyond the keyword and name of a function.
     fn is_barrier(&self) -> bool {
-        self.kind() == SyntaxKind::Function && !self.has_errors()
+        self.kind() == SyntaxKind::Function && !self.is_broken
     }
 
     /// Whether parsing this chunk may have looked at the text after it.
     fn looks_ahead(&self) -> bool {
-        self.has_errors() || self.kind() == SyntaxKind::Empty
+        self.is_broken || self.kind() == SyntaxKind::Empty
     }
 }
 
@@ -101,7 +97,7 @@ impl Parse {
     /// The names in text that recovery skipped, any of which may have been a declaration.
     pub fn skipped_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
-        let broken = self.chunks.iter().filter(|chunk| chunk.has_errors());
+        let broken = self.chunks.iter().filter(|chunk| chunk.is_broken);
         let mut nodes: Vec<(&GreenNodeData, bool)> = broken.map(|c| (&*c.node, false)).collect();
         while let Some((node, skipped)) = nodes.pop() {
             let skipped = skipped || node.kind() == SyntaxKind::Error.into();

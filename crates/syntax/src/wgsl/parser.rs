@@ -94,7 +94,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn text(&self) -> &'a str {
-        &self.text[self.span(self.position)]
+        self.text_at(self.position)
+    }
+
+    pub fn text_at(&self, index: usize) -> &'a str {
+        &self.text[self.span(index)]
     }
 
     pub fn starts_line(&self, index: usize) -> bool {

@@ -44,7 +44,7 @@ impl<'a> Builder<'a> {
         self.push(Node::Missing, first.start, root.end());
         self.item.broken_header = false;
         self.item.root = self.root(root);
-        self.item.broken = chunk.has_errors();
+        self.item.broken = chunk.is_broken;
         self.item.clone()
     }
 

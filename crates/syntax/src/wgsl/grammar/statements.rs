@@ -139,7 +139,7 @@ fn simple_statement(p: &mut Parser) -> SyntaxKind {
             return Error;
         }
     }
-    let (first, word) = (p.position(), p.text());
+    let first = p.position();
     let target = unary(p);
     match p.current {
         Eq | PlusEq | MinusEq | StarEq | SlashEq | PercentEq | AmpEq | PipeEq | CaretEq | ShlEq
@@ -149,8 +149,8 @@ fn simple_statement(p: &mut Parser) -> SyntaxKind {
         Minus if p.kind_at(p.position() + 1) == Minus => keyword_then(p, Assignment, |p| p.bump()),
         _ if target == Call => CallStatement,
         Ident if matches!(target, Ident | Template) && !p.after_line_break() => {
-            let message = match word {
-                "elif" | "elseif" => format!("WGSL spells `{word}` as `else if`"),
+            let message = match p.text_at(first) {
+                word @ ("elif" | "elseif") => format!("WGSL spells `{word}` as `else if`"),
                 _ => format!("to declare a variable, write `var {}: TYPE`", p.text()),
             };
             p.error_at(first, format!("expected a statement; {message}"));
