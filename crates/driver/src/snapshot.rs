@@ -213,6 +213,8 @@ impl<'db> Unit<'db> {
             },
             strip,
             fixed: fixed.map_err(|errors| self.failure(errors))?,
+            claims: self.module.claims.clone(),
+            extensions: Vec::new(),
             spec_ids: overrides::spec_ids(self.db, self.module),
         })
     }

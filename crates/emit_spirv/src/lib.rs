@@ -4,6 +4,7 @@
 //! rspirv, and writes words directly.
 
 mod disassemble;
+mod enumerants;
 mod fragment;
 mod link;
 mod opcodes;

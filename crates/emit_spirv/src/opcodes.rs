@@ -1,11 +1,7 @@
-//! SPIR-V's names for the IR's operations, built-in values and formats.
+//! SPIR-V's names for the IR's operations.
 
-use relight_hir::{
-    AtomicOp, Axis, Builtin, Op, Packing, Precision, Scalar, Scan, SubgroupOp, TexelFormat, Type,
-};
-use rspirv::spirv::{
-    BuiltIn, Capability, GlslStd450Op as Glsl, GroupOperation, ImageFormat, Op as S,
-};
+use relight_hir::{AtomicOp, Axis, Op, Packing, Precision, Scalar, Scan, SubgroupOp, Type};
+use rspirv::spirv::{Capability, GlslStd450Op as Glsl, GroupOperation, Op as S};
 
 /// Picks by the kind of scalar. A boolean counts as unsigned.
 #[inline]
@@ -72,6 +68,8 @@ pub(crate) fn core(op: Op, first: Type, last: Type, result: Type) -> Option<S> {
         Op::ExtractBits => S::BitFieldUExtract,
         Op::InsertBits => S::BitFieldInsert,
         Op::IsNan => S::IsNan,
+        Op::IsInfinite => S::IsInf,
+        Op::NonUniform => S::CopyObject,
         Op::QuantizeToHalf => S::QuantizeToF16,
         Op::ReverseBits => S::BitReverse,
         Op::Transpose => S::Transpose,
@@ -103,6 +101,8 @@ pub(crate) fn extended(op: Op, scalar: Scalar) -> Glsl {
         Op::FirstLeadingBit if scalar.is_signed_integer() => Glsl::FindSMsb,
         Op::FirstLeadingBit => Glsl::FindUMsb,
         Op::FirstTrailingBit => Glsl::FindILsb,
+        Op::NumberMin => Glsl::NMin,
+        Op::NumberMax => Glsl::NMax,
         Op::Frexp => Glsl::FrexpStruct,
         Op::Mix => Glsl::FMix,
         Op::Acos => Glsl::Acos,
@@ -168,6 +168,8 @@ pub(crate) fn atomic(op: AtomicOp, scalar: Scalar) -> S {
         AtomicOp::Min => S::AtomicUMin,
         AtomicOp::Max if scalar.is_signed_integer() => S::AtomicSMax,
         AtomicOp::Max => S::AtomicUMax,
+        AtomicOp::SignedMin => S::AtomicSMin,
+        AtomicOp::SignedMax => S::AtomicSMax,
         AtomicOp::And => S::AtomicAnd,
         AtomicOp::Or => S::AtomicOr,
         AtomicOp::Xor => S::AtomicXor,
@@ -179,18 +181,20 @@ pub(crate) fn atomic(op: AtomicOp, scalar: Scalar) -> S {
 pub(crate) fn subgroup(op: SubgroupOp, scalar: Scalar) -> (S, Capability, Option<GroupOperation>) {
     use {Capability as C, SubgroupOp as G};
     let pick = |float, signed, unsigned| by_kind(scalar, float, signed, unsigned);
-    let arithmetic = |opcode, scan| {
-        let operation = match scan {
-            Scan::Reduce => GroupOperation::Reduce,
-            Scan::Inclusive => GroupOperation::InclusiveScan,
-            Scan::Exclusive => GroupOperation::ExclusiveScan,
-        };
-        (opcode, C::GroupNonUniformArithmetic, Some(operation))
+    let operation = |scan| match scan {
+        Scan::Reduce => GroupOperation::Reduce,
+        Scan::Inclusive => GroupOperation::InclusiveScan,
+        Scan::Exclusive => GroupOperation::ExclusiveScan,
     };
+    let arithmetic = |opcode, scan| (opcode, C::GroupNonUniformArithmetic, Some(operation(scan)));
     match op {
         G::Elect => (S::GroupNonUniformElect, C::GroupNonUniform, None),
         G::All => (S::GroupNonUniformAll, C::GroupNonUniformVote, None),
         G::Any => (S::GroupNonUniformAny, C::GroupNonUniformVote, None),
+        G::AllEqual => (S::GroupNonUniformAllEqual, C::GroupNonUniformVote, None),
+        G::Count(scan) => {
+            (S::GroupNonUniformBallotBitCount, C::GroupNonUniformBallot, Some(operation(scan)))
+        }
         G::Ballot => (S::GroupNonUniformBallot, C::GroupNonUniformBallot, None),
         G::Broadcast => (S::GroupNonUniformBroadcast, C::GroupNonUniformBallot, None),
         G::BroadcastFirst => (S::GroupNonUniformBroadcastFirst, C::GroupNonUniformBallot, None),
@@ -221,81 +225,5 @@ pub(crate) fn subgroup(op: SubgroupOp, scalar: Scalar) -> (S, Capability, Option
         G::And => arithmetic(S::GroupNonUniformBitwiseAnd, Scan::Reduce),
         G::Or => arithmetic(S::GroupNonUniformBitwiseOr, Scan::Reduce),
         G::Xor => arithmetic(S::GroupNonUniformBitwiseXor, Scan::Reduce),
-    }
-}
-
-pub(crate) fn builtin(builtin: Builtin) -> (BuiltIn, Option<Capability>) {
-    use {BuiltIn as S, Builtin as B, Capability as C};
-    match builtin {
-        B::VertexIndex => (S::VertexIndex, None),
-        B::InstanceIndex => (S::InstanceIndex, None),
-        B::Position => (S::Position, None),
-        B::PointSize => (S::PointSize, None),
-        B::ClipDistances => (S::ClipDistance, Some(C::ClipDistance)),
-        B::FragCoord => (S::FragCoord, None),
-        B::FrontFacing => (S::FrontFacing, None),
-        B::FragDepth => (S::FragDepth, None),
-        B::PrimitiveIndex => (S::PrimitiveId, Some(C::Geometry)),
-        B::SampleIndex => (S::SampleId, Some(C::SampleRateShading)),
-        B::SampleMask => (S::SampleMask, None),
-        B::LocalInvocationId => (S::LocalInvocationId, None),
-        B::LocalInvocationIndex => (S::LocalInvocationIndex, None),
-        B::GlobalInvocationId => (S::GlobalInvocationId, None),
-        B::WorkgroupId => (S::WorkgroupId, None),
-        B::NumWorkgroups => (S::NumWorkgroups, None),
-        B::SubgroupInvocationId => (S::SubgroupLocalInvocationId, Some(C::GroupNonUniform)),
-        B::SubgroupSize => (S::SubgroupSize, Some(C::GroupNonUniform)),
-        B::SubgroupId => (S::SubgroupId, Some(C::GroupNonUniform)),
-        B::NumSubgroups => (S::NumSubgroups, Some(C::GroupNonUniform)),
-        B::GlobalInvocationIndex | B::WorkgroupIndex => {
-            unreachable!("it is computed from other values")
-        }
-    }
-}
-
-/// The format, and whether it is one of the extended ones.
-pub(crate) fn format(format: TexelFormat) -> (ImageFormat, bool) {
-    use {ImageFormat as F, TexelFormat as T};
-    match format {
-        T::Rgba8Unorm => (F::Rgba8, false),
-        T::Rgba8Snorm => (F::Rgba8Snorm, false),
-        T::Rgba8Uint => (F::Rgba8ui, false),
-        T::Rgba8Sint => (F::Rgba8i, false),
-        T::Rgba16Unorm => (F::Rgba16, true),
-        T::Rgba16Snorm => (F::Rgba16Snorm, true),
-        T::Rgba16Uint => (F::Rgba16ui, false),
-        T::Rgba16Sint => (F::Rgba16i, false),
-        T::Rgba16Float => (F::Rgba16f, false),
-        T::Rg8Unorm => (F::Rg8, true),
-        T::Rg8Snorm => (F::Rg8Snorm, true),
-        T::Rg8Uint => (F::Rg8ui, true),
-        T::Rg8Sint => (F::Rg8i, true),
-        T::Rg16Unorm => (F::Rg16, true),
-        T::Rg16Snorm => (F::Rg16Snorm, true),
-        T::Rg16Uint => (F::Rg16ui, true),
-        T::Rg16Sint => (F::Rg16i, true),
-        T::Rg16Float => (F::Rg16f, true),
-        T::R32Uint => (F::R32ui, false),
-        T::R32Sint => (F::R32i, false),
-        T::R32Float => (F::R32f, false),
-        T::Rg32Uint => (F::Rg32ui, true),
-        T::Rg32Sint => (F::Rg32i, true),
-        T::Rg32Float => (F::Rg32f, true),
-        T::Rgba32Uint => (F::Rgba32ui, false),
-        T::Rgba32Sint => (F::Rgba32i, false),
-        T::Rgba32Float => (F::Rgba32f, false),
-        T::Bgra8Unorm => (F::Rgba8, false),
-        T::R8Unorm => (F::R8, true),
-        T::R8Snorm => (F::R8Snorm, true),
-        T::R8Uint => (F::R8ui, true),
-        T::R8Sint => (F::R8i, true),
-        T::R16Unorm => (F::R16, true),
-        T::R16Snorm => (F::R16Snorm, true),
-        T::R16Uint => (F::R16ui, true),
-        T::R16Sint => (F::R16i, true),
-        T::R16Float => (F::R16f, true),
-        T::Rgb10a2Unorm => (F::Rgb10A2, true),
-        T::Rgb10a2Uint => (F::Rgb10a2ui, true),
-        T::Rg11b10Ufloat => (F::R11fG11fB10f, true),
     }
 }

@@ -96,6 +96,11 @@ pub enum ExprKind {
         guard: ExprId,
         value: ExprId,
     },
+    /// `value` if the guard held, and otherwise zero.
+    Guarded {
+        guard: ExprId,
+        value: ExprId,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, SalsaValue)]
@@ -108,6 +113,12 @@ pub struct Exprs<'db> {
 impl<'db> Exprs<'db> {
     pub fn nodes(&self) -> &[Expr<'db>] {
         &self.nodes
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, expr: Expr<'db>) -> ExprId {
+        self.nodes.push(expr);
+        ExprId(self.nodes.len() as u32 - 1)
     }
 
     pub fn all(&self) -> Run {
@@ -133,7 +144,9 @@ impl<'db> Exprs<'db> {
                 | ExprKind::Part { base, .. }
                 | ExprKind::Index { base, .. }
                 | ExprKind::Swizzle { base, .. } => base,
-                ExprKind::Op { op: Op::View, args } => self.args(args)[0],
+                ExprKind::Op { op: Op::View(_) | Op::Texel | Op::Counter, args } => {
+                    self.args(args)[0]
+                }
                 _ => return place,
             };
         }
@@ -196,6 +209,7 @@ pub enum Stmt {
         body: Block,
         continuing: Block,
         region: Run,
+        hint: Hint,
     },
     /// Leaves the loop if `condition` equals `when`. It is directly in the body, or ends
     /// `continuing`.
@@ -206,7 +220,7 @@ pub enum Stmt {
     Break,
     Continue,
     Return(Option<ExprId>),
-    /// Turns the invocation into a helper, which goes on running.
+    /// Turns the invocation into a helper, which goes on running if the policy asks for that.
     Discard,
 }
 
@@ -216,12 +230,25 @@ pub struct Arm {
     pub prelude: Run,
     pub condition: ExprId,
     pub block: Block,
+    pub hint: Hint,
+}
+
+/// What the source would like a driver to do with a branch or a loop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Hint {
+    #[default]
+    None,
+    /// Flatten or unroll it.
+    Remove,
+    Keep,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
     pub values: Vec<i64>,
     pub is_default: bool,
+    /// The end of its block leads into the next case.
+    pub falls_through: bool,
     pub block: Block,
 }
 
@@ -317,12 +344,16 @@ pub struct Policy {
     pub total_arithmetic: bool,
     /// Unless the user opts out, accesses stay in bounds and loops end.
     pub memory_safety: bool,
+    /// A discarded fragment still helps its neighbours with derivatives, whatever the target.
+    pub discard_continues: bool,
+    /// Float operations are not fused or reordered, here or in callees.
+    pub precise: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, SalsaValue)]
 pub struct Body<'db> {
     pub exprs: Exprs<'db>,
-    /// The parameters, and each global and override that the function mentions.
+    /// The parameters, and then whatever else is evaluated once for the whole function.
     pub prologue: Run,
     pub block: Block,
     pub names: Vec<SmolStr>,

@@ -3,8 +3,10 @@
 use salsa::SalsaValue;
 use smol_str::SmolStr;
 
+use crate::layout::Rules;
 use crate::{
-    Body, Db, Diagnostic, Effects, EntryPoint, Memory, Scalar, Setting, Type, Value, wgsl,
+    Body, Db, Decoration, Diagnostic, Effects, EntryPoint, Instruction, IoAttributes, Memory,
+    Requirements, Scalar, Setting, Type, Value, wgsl,
 };
 
 /// The identity of a declaration, which survives edits to it and to its neighbours.
@@ -20,6 +22,7 @@ pub struct Function<'db> {
     pub result: Type<'db>,
     pub must_use: bool,
     pub entry: Option<Box<EntryPoint<'db>>>,
+    pub instruction: Option<Box<Instruction>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, SalsaValue)]
@@ -30,14 +33,54 @@ pub struct Param<'db> {
     pub place: Option<Memory>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, SalsaValue)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, SalsaValue)]
 pub struct Global<'db> {
     pub name: SmolStr,
     pub ty: Type<'db>,
     pub memory: Memory,
     pub binding: Option<Binding>,
+    /// Without a `binding`, whose [claim](crate::bindings::Claim) it uses if not its own.
+    pub claimant: Option<Decl>,
+    pub rules: Rules,
+    /// How many of the outer array levels of `ty` choose a descriptor.
+    pub descriptor_levels: u8,
+    /// Other workgroups see its writes.
+    pub coherent: bool,
+    /// A buffer's counter, which is in an array if the buffer is.
+    pub counter: Option<Decl>,
+    /// Set for an input or an output of a stage.
+    pub io: Option<IoAttributes>,
+    pub input_attachment: Option<u32>,
+    pub decorations: Vec<Decoration>,
+    pub requires: Requirements,
     /// What private or workgroup memory holds when the entry point starts.
     pub initial: Option<Setting<'db>>,
+}
+
+impl<'db> Global<'db> {
+    pub fn new(name: SmolStr, ty: Type<'db>, memory: Memory) -> Self {
+        Self {
+            name,
+            ty,
+            memory,
+            binding: None,
+            claimant: None,
+            rules: Rules::STD430,
+            descriptor_levels: 0,
+            coherent: false,
+            counter: None,
+            io: None,
+            input_attachment: None,
+            decorations: Vec::new(),
+            requires: Requirements::default(),
+            initial: None,
+        }
+    }
+
+    /// The type of what one descriptor holds.
+    pub fn contents(&self, db: &'db dyn Db) -> Type<'db> {
+        (0..self.descriptor_levels).fold(self.ty, |ty, _| ty.part(db, 0))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -89,6 +132,7 @@ pub struct Module {
     pub overrides: Vec<Decl>,
     /// What the size of untyped memory must be a multiple of.
     pub buffer_unit: u32,
+    pub claims: Vec<crate::bindings::Claim>,
 }
 
 /// Check the declaration's module first: that visits declarations in dependency order, so that

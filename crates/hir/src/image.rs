@@ -8,6 +8,8 @@ pub struct Image {
     pub arrayed: bool,
     pub multisampled: bool,
     pub class: ImageClass,
+    /// It brings its own sampler.
+    pub combined: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +18,9 @@ pub enum Dimension {
     D2,
     D3,
     Cube,
+    Buffer,
+    /// An attachment, read at the position of the fragment.
+    Subpass,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,13 +30,15 @@ pub enum ImageClass {
     /// A video frame, bound as one RGBA image.
     External,
     Storage(TexelFormat, Access),
+    /// A storage image that is read and written in whatever format it has.
+    Unformatted(Scalar),
 }
 
 impl Image {
     /// The scalar type of a texel as the shader sees it.
     pub fn scalar(self) -> Scalar {
         match self.class {
-            ImageClass::Sampled(scalar) => scalar,
+            ImageClass::Sampled(scalar) | ImageClass::Unformatted(scalar) => scalar,
             ImageClass::Depth | ImageClass::External => Scalar::F32,
             ImageClass::Storage(format, _) => format.scalar(),
         }
@@ -40,8 +47,8 @@ impl Image {
     /// How many numbers locate a texel within a layer.
     pub fn coordinates(self) -> u8 {
         match self.dimension {
-            Dimension::D1 => 1,
-            Dimension::D2 => 2,
+            Dimension::D1 | Dimension::Buffer => 1,
+            Dimension::D2 | Dimension::Subpass => 2,
             Dimension::D3 | Dimension::Cube => 3,
         }
     }
@@ -52,11 +59,17 @@ impl Image {
     }
 
     pub fn access(self) -> Option<Access> {
-        if let ImageClass::Storage(_, access) = self.class { Some(access) } else { None }
+        match self.class {
+            ImageClass::Storage(_, access) => Some(access),
+            ImageClass::Unformatted(_) => Some(Access::ReadWrite),
+            _ => None,
+        }
     }
 
     pub fn has_levels(self) -> bool {
-        !self.multisampled && self.access().is_none()
+        !self.multisampled
+            && self.access().is_none()
+            && !matches!(self.dimension, Dimension::Buffer | Dimension::Subpass)
     }
 }
 
@@ -102,12 +115,16 @@ named_enum! {
         Rgb10a2Unorm = "rgb10a2unorm",
         Rgb10a2Uint = "rgb10a2uint",
         Rg11b10Ufloat = "rg11b10ufloat",
+R64Uint = "r64uint",
+R64Sint = "r64sint",
     }
 }
 
 impl TexelFormat {
     pub fn scalar(self) -> Scalar {
         match self.name() {
+            "r64uint" => Scalar::U64,
+            "r64sint" => Scalar::I64,
             name if name.ends_with("uint") => Scalar::U32,
             name if name.ends_with("sint") => Scalar::I32,
             _ => Scalar::F32,
@@ -127,6 +144,8 @@ pub enum ImageAction {
     Layers,
     Levels,
     Samples,
+    /// The level that sampling would use: clamped, and not.
+    LevelOfDetail,
 }
 
 /// What an operand of an image operation is for. Operands are in this order.
@@ -145,10 +164,11 @@ pub enum ImageOperand {
     GradientY,
     Offset,
     Sample,
+    MinLevel,
 }
 
 impl ImageOperand {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Image,
         Self::Sampler,
         Self::Coordinate,
@@ -162,6 +182,7 @@ impl ImageOperand {
         Self::GradientY,
         Self::Offset,
         Self::Sample,
+        Self::MinLevel,
     ];
 }
 
@@ -169,12 +190,18 @@ impl ImageOperand {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ImageOp {
     pub action: ImageAction,
+    /// The result is a struct: a code that tells whether the texels were resident, then the texel.
+    pub sparse: bool,
     present: u16,
 }
 
 impl ImageOp {
     pub fn new(action: ImageAction, operands: impl IntoIterator<Item = ImageOperand>) -> Self {
-        Self { action, present: operands.into_iter().fold(0, |set, it| set | 1 << it as u16) }
+        Self {
+            action,
+            sparse: false,
+            present: operands.into_iter().fold(0, |set, it| set | 1 << it as u16),
+        }
     }
 
     pub fn has(self, operand: ImageOperand) -> bool {
@@ -187,8 +214,9 @@ impl ImageOp {
 
     /// Whether the level of detail comes from the neighbouring fragments.
     pub fn uses_derivatives(self) -> bool {
-        self.action == ImageAction::Sample
-            && !self.has(ImageOperand::Level)
-            && !self.has(ImageOperand::GradientX)
+        self.action == ImageAction::LevelOfDetail
+            || self.action == ImageAction::Sample
+                && !self.has(ImageOperand::Level)
+                && !self.has(ImageOperand::GradientX)
     }
 }

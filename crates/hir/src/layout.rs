@@ -3,11 +3,25 @@
 use crate::{Db, Length, Scalar, StructType, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Rules {
-    /// Everything has its natural alignment.
-    Std430,
+pub struct Rules {
+    vectors: Vectors,
     /// Arrays, structs and matrix columns align to 16 bytes, as Vulkan's uniform buffers require.
-    Std140,
+    wide: bool,
+    /// What follows an array, a matrix or a struct may use the padding at its end.
+    reuses_padding: bool,
+    /// A matrix is stored row by row. Each member of a struct says this for itself.
+    pub transposed: bool,
+}
+
+/// How a vector is aligned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Vectors {
+    Natural,
+    /// As `Natural`, but a member aligns as its scalars unless it would cross 16 bytes.
+    Relaxed,
+    /// As its scalars, but a member must not cross 16 bytes.
+    InRegisters,
+    Scalar,
 }
 
 /// Sizes saturate. A runtime-sized or formula-sized array counts as one element.
@@ -21,7 +35,7 @@ pub struct Layout {
 pub struct StructLayout {
     pub whole: Layout,
     pub offsets: Vec<u32>,
-    /// Whether every offset and stride inside is the same as under `Std430`.
+    /// Whether every offset and stride inside is the same as under `STD430`.
     is_natural: bool,
 }
 
@@ -30,14 +44,57 @@ fn round_up(value: u32, align: u32) -> u32 {
 }
 
 impl Rules {
+    /// Everything has its natural alignment.
+    pub const STD430: Self =
+        Self { vectors: Vectors::Natural, wide: false, reuses_padding: false, transposed: false };
+    pub const STD140: Self = Self { wide: true, ..Self::STD430 };
+    pub const RELAXED_430: Self = Self { vectors: Vectors::Relaxed, ..Self::STD430 };
+    pub const RELAXED_140: Self = Self { vectors: Vectors::Relaxed, ..Self::STD140 };
+    /// Direct3D's constant buffers.
+    pub const REGISTERS: Self =
+        Self { vectors: Vectors::InRegisters, reuses_padding: true, ..Self::STD140 };
+    /// C's structs, and Direct3D's structured buffers.
+    pub const SCALAR: Self = Self { vectors: Vectors::Scalar, ..Self::STD430 };
+
+    pub fn transpose(self, transposed: bool) -> Self {
+        Self { transposed, ..self }
+    }
+
+    /// The rules for a part of `ty`.
+    #[inline]
+    pub fn inside<'db>(self, db: &'db dyn Db, ty: Type<'db>, index: u32) -> Self {
+        match ty {
+            Type::Struct(it) => self.transpose(it.members(db)[index as usize].transposed),
+            _ => self,
+        }
+    }
+
     fn aggregate_align(self, align: u32) -> u32 {
-        if self == Self::Std140 { align.max(16) } else { align }
+        if self.wide { align.max(16) } else { align }
+    }
+
+    /// The vectors that a matrix is stored as, or the elements of an array.
+    pub fn stored_elements<'db>(
+        self,
+        db: &'db dyn Db,
+        ty: Type<'db>,
+    ) -> Option<(Type<'db>, Length<'db>)> {
+        match ty {
+            Type::Matrix { scalar, columns, rows } if self.transposed => {
+                Some((Type::numeric(scalar, columns), Length::Fixed(rows.into())))
+            }
+            _ => ty.elements(db),
+        }
     }
 
     pub fn layout<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> Layout {
         let vector = |scalar: Scalar, lanes: u32| {
             let width = scalar.bits() / 8;
-            Layout { size: width * lanes, align: width * lanes.next_power_of_two() }
+            let is_natural = matches!(self.vectors, Vectors::Natural | Vectors::Relaxed);
+            Layout {
+                size: width * lanes,
+                align: width * if is_natural { lanes.next_power_of_two() } else { 1 },
+            }
         };
         match ty {
             Type::Scalar(scalar) | Type::Atomic(scalar) => vector(scalar, 1),
@@ -45,47 +102,45 @@ impl Rules {
             Type::Struct(it) => self.members(db, it).whole,
             Type::Bytes(length) => Layout { size: length.fixed().unwrap_or(4), align: 4 },
             _ => {
-                let Some((element, length)) = ty.elements(db) else {
+                let Some((element, length)) = self.stored_elements(db, ty) else {
                     return Layout { size: 0, align: 1 };
                 };
-                let Layout { size, align } = self.element(db, element);
-                Layout { size: size.saturating_mul(length.fixed().unwrap_or(1)), align }
+                let (element, stride) = self.element(db, element);
+                let last = if self.reuses_padding { element.size } else { stride };
+                let others = length.fixed().unwrap_or(1).saturating_sub(1);
+                Layout {
+                    size: stride.saturating_mul(others).saturating_add(last),
+                    align: element.align,
+                }
             }
         }
     }
 
-    fn element<'db>(self, db: &'db dyn Db, element: Type<'db>) -> Layout {
+    /// The layout of an element, and its stride.
+    fn element<'db>(self, db: &'db dyn Db, element: Type<'db>) -> (Layout, u32) {
         let Layout { size, align } = self.layout(db, element);
         let align = self.aggregate_align(align);
-        Layout { size: round_up(size, align), align }
+        (Layout { size, align }, round_up(size.max(1), align))
     }
 
-    /// The distance between the lanes, columns or elements of `ty`.
+    /// The distance between the lanes, stored vectors or elements of `ty`.
     pub fn stride<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> u32 {
         match ty {
             Type::Vector(scalar, _) => scalar.bits() / 8,
-            _ => self.element(db, ty.part(db, 0)).size,
-        }
-    }
-
-    /// Where a member, element, column or lane starts.
-    pub fn offset<'db>(self, db: &'db dyn Db, ty: Type<'db>, index: u32) -> u32 {
-        match ty {
-            Type::Struct(it) => self.members(db, it).offsets[index as usize],
-            _ => self.stride(db, ty).saturating_mul(index),
+            _ => self.stored_elements(db, ty).map_or(0, |(element, _)| self.element(db, element).1),
         }
     }
 
     pub fn members<'db>(self, db: &'db dyn Db, ty: StructType<'db>) -> &'db StructLayout {
-        struct_layout(db, ty, self)
+        struct_layout(db, ty, self.transpose(false))
     }
 
-    /// Whether these rules put everything in `ty` where `Std430` does.
+    /// Whether these rules put everything in `ty` where `STD430` does.
     pub fn is_natural<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> bool {
         match ty {
             Type::Struct(it) => self.members(db, it).is_natural,
             Type::Array(_) | Type::Matrix { .. } => {
-                self.stride(db, ty) == Self::Std430.stride(db, ty)
+                self.stride(db, ty) == Self::STD430.stride(db, ty)
                     && self.is_natural(db, ty.part(db, 0))
             }
             _ => true,
@@ -109,6 +164,17 @@ impl Rules {
             |(offset, stride)| offset.saturating_add(stride),
         )
     }
+
+    /// The first offset from `end` at which a member may start.
+    pub fn place(self, ty: Type, layout: Layout, end: u32) -> u32 {
+        let (Type::Vector(scalar, _), Vectors::Relaxed | Vectors::InRegisters) = (ty, self.vectors)
+        else {
+            return round_up(end, layout.align);
+        };
+        let offset =
+            round_up(end, if scalar.bits() <= 32 { scalar.bits() / 8 } else { layout.align });
+        if offset % 16 + layout.size > 16 { round_up(offset, 16) } else { offset }
+    }
 }
 
 /// A query, as structs that share members would otherwise take exponential time.
@@ -118,15 +184,17 @@ fn struct_layout<'db>(db: &'db dyn Db, ty: StructType<'db>, rules: Rules) -> Str
     let (mut end, mut align) = (0u32, rules.aggregate_align(1));
     let mut offsets = Vec::with_capacity(members.len());
     for member in members {
-        let layout = rules.layout(db, member.ty);
-        let member_align = layout.align.max(member.align.unwrap_or(1));
-        let offset = round_up(end, member_align);
+        let mut layout = rules.transpose(member.transposed).layout(db, member.ty);
+        layout.align = layout.align.max(member.align.unwrap_or(1));
+        let offset = member.offset.unwrap_or_else(|| rules.place(member.ty, layout, end));
         offsets.push(offset);
-        end = offset.saturating_add(layout.size.max(member.size.unwrap_or(0)));
-        align = align.max(member_align);
+        end = end.max(offset.saturating_add(layout.size.max(member.size.unwrap_or(0))));
+        align = align.max(layout.align);
     }
-    let is_natural = rules == Rules::Std430
-        || offsets == Rules::Std430.members(db, ty).offsets
+    let is_natural = rules == Rules::STD430
+        || rules == Rules::STD140
+            && offsets == Rules::STD430.members(db, ty).offsets
             && members.iter().all(|member| rules.is_natural(db, member.ty));
-    StructLayout { whole: Layout { size: round_up(end, align), align }, offsets, is_natural }
+    let size = if rules.reuses_padding { end } else { round_up(end, align) };
+    StructLayout { whole: Layout { size, align }, offsets, is_natural }
 }

@@ -24,6 +24,7 @@ macro_rules! named_enum {
     };
 }
 
+pub mod bindings;
 mod body;
 mod decl;
 mod diagnostic;
@@ -32,6 +33,7 @@ pub mod eval;
 mod image;
 mod interface;
 pub mod layout;
+mod native;
 mod op;
 mod overload;
 pub mod overrides;
@@ -46,6 +48,7 @@ pub use diagnostic::*;
 pub use effects::*;
 pub use image::*;
 pub use interface::*;
+pub use native::*;
 pub use op::*;
 pub use salsa::Database as Db;
 pub use types::*;

@@ -1,5 +1,6 @@
 //! The operations that the typed form and the SSA share.
 
+use crate::layout::Rules;
 use crate::{ImageAction, ImageOp};
 
 /// Unless noted, operands have one type, and vectors are handled lane by lane.
@@ -72,6 +73,7 @@ pub enum Op {
     Frexp,
     InsertBits,
     InverseSqrt,
+    IsInfinite,
     IsNan,
     Ldexp,
     Length,
@@ -82,6 +84,9 @@ pub enum Op {
     Mix,
     Modf,
     Normalize,
+    /// As `Max` and `Min`, but of a number and a NaN they give the number.
+    NumberMax,
+    NumberMin,
     Pack(Packing),
     Pow,
     QuantizeToHalf,
@@ -114,7 +119,19 @@ pub enum Op {
     /// The element count of a runtime-sized array, or the size of untyped memory.
     ArrayLength,
     /// A typed place in untyped memory: the memory, a byte offset and optionally a size.
-    View,
+    View(Rules),
+    /// The place at a 64-bit address.
+    AtAddress(Rules),
+    /// The place of a texel, for atomic operations: the image, then the coordinate.
+    Texel,
+    /// The place of the counter that belongs to a buffer.
+    Counter,
+    /// Makes the place of a resource into a value, which variables and structs can hold.
+    Refer,
+    /// The place that such a value refers to.
+    Follow,
+    /// Its operand, with the promise withdrawn that all invocations pick the same resource by it.
+    NonUniform,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -152,6 +169,9 @@ pub enum AtomicOp {
     Subtract,
     Min,
     Max,
+    /// For untyped memory, whose words are unsigned.
+    SignedMin,
+    SignedMax,
     And,
     Or,
     Xor,
@@ -159,12 +179,35 @@ pub enum AtomicOp {
     CompareExchange,
 }
 
-/// The memory that a workgroup barrier orders.
+/// The memory that a barrier orders, and for whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Barrier {
-    Workgroup,
-    Storage,
-    Image,
+pub struct Barrier {
+    pub workgroup: bool,
+    pub storage: bool,
+    pub image: bool,
+    /// What a patch's invocations have written to its outputs, which needs no more than waiting.
+    pub output: bool,
+    /// It orders accesses for the whole device, and not only for the workgroup.
+    pub device: bool,
+    /// The workgroup's invocations wait for each other.
+    pub waits: bool,
+}
+
+impl Barrier {
+    const WAIT: Self = Self {
+        workgroup: false,
+        storage: false,
+        image: false,
+        output: false,
+        device: false,
+        waits: true,
+    };
+    pub const WORKGROUP: Self = Self { workgroup: true, ..Self::WAIT };
+    pub const STORAGE: Self = Self { storage: true, ..Self::WAIT };
+    pub const IMAGE: Self = Self { image: true, ..Self::WAIT };
+    pub const OUTPUT: Self = Self { output: true, ..Self::WAIT };
+    pub const DEVICE: Self = Self { storage: true, image: true, device: true, ..Self::WAIT };
+    pub const ALL: Self = Self { workgroup: true, ..Self::DEVICE };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -172,7 +215,10 @@ pub enum SubgroupOp {
     Elect,
     All,
     Any,
+    AllEqual,
     Ballot,
+    /// How many bits of a ballot are set.
+    Count(Scan),
     Broadcast,
     BroadcastFirst,
     Shuffle,
@@ -206,8 +252,10 @@ impl Op {
         !matches!(self, Self::Derivative(..) | Self::Image(_) | Self::Atomic(_) | Self::Barrier(_))
             && !matches!(
                 self,
-                Self::UniformLoad | Self::Subgroup(_) | Self::ArrayLength | Self::View
+                Self::UniformLoad | Self::Subgroup(_) | Self::ArrayLength | Self::View(_)
             )
+            && !matches!(self, Self::AtAddress(_) | Self::Texel | Self::Counter)
+            && !matches!(self, Self::Refer | Self::Follow | Self::NonUniform)
     }
 
     /// Whether it writes to the place or image that is its first operand.
@@ -240,6 +288,20 @@ impl std::fmt::Display for Op {
             Self::Image(op) => {
                 let options: Vec<_> = op.operands().skip(1).collect();
                 write!(f, "Image{:?}{options:?}", op.action)
+            }
+            Self::View(_) => f.write_str("View"),
+            Self::AtAddress(_) => f.write_str("AtAddress"),
+            Self::Barrier(it) => {
+                let parts = [
+                    (it.workgroup, "Workgroup"),
+                    (it.storage, "Storage"),
+                    (it.image, "Image"),
+                    (it.output, "Output"),
+                    (it.device, "Device"),
+                    (!it.waits, "NoWait"),
+                ];
+                let parts: Vec<_> = parts.iter().filter(|it| it.0).map(|it| it.1).collect();
+                write!(f, "Barrier({})", parts.join(", "))
             }
             _ => write!(f, "{self:?}"),
         }

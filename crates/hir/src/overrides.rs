@@ -204,7 +204,7 @@ impl<'db> Evaluator<'db> {
             let Some(length) = self.length(global.ty) else { continue };
             let problem = match global.ty {
                 Type::Bytes(_) => buffer_size_problem(length, module.buffer_unit),
-                ty => (Rules::Std430.stride(db, ty).checked_mul(length).is_none())
+                ty => (Rules::STD430.stride(db, ty).checked_mul(length).is_none())
                     .then(|| format!("with {length} elements, this is past the limit of 4 GiB")),
             };
             if let Some(problem) = problem {

@@ -93,7 +93,7 @@ impl<'db> Printer<'_, '_, 'db> {
             &Meaning::Type(WrittenType { ty: Type::Struct(it), .. })
                 if it.decl(db) == Some(decl) =>
             {
-                let layout = crate::layout::Rules::Std430.members(db, it);
+                let layout = crate::layout::Rules::STD430.members(db, it);
                 self.line(
                     site,
                     0,
@@ -283,6 +283,7 @@ impl<'db> Printer<'_, '_, 'db> {
                 {
                     "and then".to_owned()
                 }
+                ExprKind::Guarded { .. } => "if chosen".to_owned(),
                 ExprKind::Guard { .. } | ExprKind::Join { .. } => "or else".to_owned(),
             };
             let place =
@@ -341,13 +342,13 @@ impl<'db> Printer<'_, '_, 'db> {
             }),
             entry.subgroup_size.as_ref().map(|size| format!("subgroup size {}", spell(size))),
             (entry.stage == crate::Stage::Fragment).then(|| "origin upper left".to_owned()),
-            entry.depth_output().map(|_| "depth replacing".to_owned()),
-            entry
-                .depth_output()
-                .and_then(|io| io.depth_bound)
-                .map(|bound| format!("depth {}", bound.name())),
         ];
-        modes.into_iter().flatten().for_each(|mode| self.line(None, 1, &format!("mode {mode}")));
+        let implied = entry.outputs.iter().flat_map(|it| it.io.output_modes());
+        modes
+            .into_iter()
+            .flatten()
+            .chain(implied.chain(entry.modes.iter().cloned()).map(|it| it.to_string()))
+            .for_each(|mode| self.line(None, 1, &format!("mode {mode}")));
     }
 }
 
@@ -370,6 +371,7 @@ fn children(exprs: &Exprs, id: ExprId) -> Vec<ExprId> {
         {
             vec![condition, value]
         }
+        ExprKind::Guarded { value, .. } => vec![value],
         _ => Vec::new(),
     }
 }

@@ -11,24 +11,24 @@ named_enum! {
         AbstractInt = "abstract-int",
         I32 = "i32",
         U32 = "u32",
-        U64 = "u64",
+        U64 = "u64", I16 = "i16", U16 = "u16", I64 = "i64",
         AbstractFloat = "abstract-float",
         F32 = "f32",
-        F16 = "f16",
+        F16 = "f16", F64 = "f64",
     }
 }
 
 impl Scalar {
     pub fn is_float(self) -> bool {
-        matches!(self, Self::AbstractFloat | Self::F32 | Self::F16)
+        matches!(self, Self::AbstractFloat | Self::F32 | Self::F16 | Self::F64)
     }
 
     pub fn is_integer(self) -> bool {
-        matches!(self, Self::AbstractInt | Self::I32 | Self::U32 | Self::U64)
+        self != Self::Bool && !self.is_float()
     }
 
     pub fn is_signed_integer(self) -> bool {
-        matches!(self, Self::AbstractInt | Self::I32)
+        matches!(self, Self::AbstractInt | Self::I16 | Self::I32 | Self::I64)
     }
 
     /// Whether this is the type of a literal that has not been given a size yet.
@@ -38,9 +38,18 @@ impl Scalar {
 
     pub fn bits(self) -> u32 {
         match self {
-            Self::F16 => 16,
+            Self::F16 | Self::I16 | Self::U16 => 16,
             Self::Bool | Self::I32 | Self::U32 | Self::F32 => 32,
-            Self::AbstractInt | Self::AbstractFloat | Self::U64 => 64,
+            Self::AbstractInt | Self::AbstractFloat | Self::U64 | Self::I64 | Self::F64 => 64,
+        }
+    }
+
+    /// The unsigned integer type of the same width.
+    pub fn unsigned(self) -> Self {
+        match self.bits() {
+            16 => Self::U16,
+            32 => Self::U32,
+            _ => Self::U64,
         }
     }
 
@@ -72,6 +81,9 @@ pub enum Type<'db> {
     },
     /// Untyped memory, accessed through typed views.
     Bytes(Length<'db>),
+    AccelerationStructure,
+    /// The state of a ray that a shader traces by itself. It stays in its variable.
+    RayQuery,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SalsaValue)]
@@ -112,12 +124,24 @@ pub struct Member<'db> {
     /// Lower bounds that the source puts on the member's alignment and size.
     pub align: Option<u32>,
     pub size: Option<u32>,
+    /// Where the source says that it is.
+    pub offset: Option<u32>,
+    /// See [`Rules::transposed`](crate::layout::Rules::transposed).
+    pub transposed: bool,
     pub io: IoAttributes,
 }
 
 impl<'db> Member<'db> {
     pub fn new(name: &str, ty: Type<'db>) -> Self {
-        Self { name: name.into(), ty, align: None, size: None, io: IoAttributes::default() }
+        Self {
+            name: name.into(),
+            ty,
+            align: None,
+            size: None,
+            offset: None,
+            transposed: false,
+            io: IoAttributes::default(),
+        }
     }
 }
 
@@ -128,7 +152,7 @@ pub struct Traits {
     pub has_abstract: bool,
     pub has_atomic: bool,
     pub has_array: bool,
-    pub has_half: bool,
+    pub has_16_bits: bool,
     /// Holds a texture, a sampler, untyped memory or nothing.
     pub opaque: bool,
     pub runtime_sized: bool,
@@ -144,7 +168,7 @@ impl Traits {
         self.has_abstract |= part.has_abstract;
         self.has_atomic |= part.has_atomic;
         self.has_array |= part.has_array;
-        self.has_half |= part.has_half;
+        self.has_16_bits |= part.has_16_bits;
         self.opaque |= part.opaque;
         self.runtime_sized |= part.runtime_sized;
         self.formula_sized |= part.formula_sized;
@@ -173,6 +197,9 @@ impl<'db> Type<'db> {
     pub const I32: Self = Self::Scalar(Scalar::I32);
     pub const U32: Self = Self::Scalar(Scalar::U32);
     pub const F32: Self = Self::Scalar(Scalar::F32);
+    pub const U64: Self = Self::Scalar(Scalar::U64);
+    /// A resource as a value: which global it is, and which element of that. See [`Op::Refer`](crate::Op::Refer).
+    pub const REFERENCE: Self = Self::Vector(Scalar::U32, 2);
 
     pub fn array(db: &'db dyn Db, element: Self, length: Length<'db>) -> Self {
         let mut traits = Traits { has_array: true, ..Traits::of_length(length) };
@@ -237,7 +264,7 @@ impl<'db> Type<'db> {
     }
 
     pub fn is_handle(self) -> bool {
-        matches!(self, Self::Image(_) | Self::Sampler { .. })
+        matches!(self, Self::Image(_) | Self::Sampler { .. } | Self::AccelerationStructure)
     }
 
     /// What indexing gives, and how many of them there are.
@@ -276,7 +303,7 @@ impl<'db> Type<'db> {
         let numeric = |scalar: Scalar, depth, scalars: u8| Traits {
             has_bool: scalar == Scalar::Bool,
             has_abstract: scalar.is_abstract(),
-            has_half: scalar == Scalar::F16,
+            has_16_bits: scalar.bits() == 16,
             depth,
             scalars: scalars.into(),
             ..Traits::default()
@@ -290,9 +317,11 @@ impl<'db> Type<'db> {
             Self::Array(it) => it.traits(db),
             Self::Struct(it) => it.traits(db),
             Self::Bytes(length) => Traits { opaque: true, ..Traits::of_length(length) },
-            Self::Void | Self::Image(_) | Self::Sampler { .. } => {
-                Traits { opaque: true, ..Traits::default() }
-            }
+            Self::Void
+            | Self::Image(_)
+            | Self::Sampler { .. }
+            | Self::AccelerationStructure
+            | Self::RayQuery => Traits { opaque: true, ..Traits::default() },
         }
     }
 }
@@ -314,13 +343,42 @@ named_enum! {
         Handle = "handle",
         Input = "input",
         Output = "output",
+Texel = "texel",
+Physical = "physical",
+ShaderRecord = "shader_record",
+TaskPayload = "task_payload",
+RayPayload = "ray_payload",
+IncomingRayPayload = "incoming_ray_payload",
+HitAttribute = "hit_attribute",
+CallableData = "callable_data",
+IncomingCallableData = "incoming_callable_data",
     }
 }
 
 impl Space {
     /// Whether the host sees this memory, so that its layout is explicit.
     pub fn has_layout(self) -> bool {
-        matches!(self, Self::Uniform | Self::Storage | Self::PushConstant)
+        matches!(
+            self,
+            Self::Uniform
+                | Self::Storage
+                | Self::PushConstant
+                | Self::Physical
+                | Self::ShaderRecord
+        )
+    }
+
+    /// Whether other invocations may be writing to it.
+    pub fn is_shared(self) -> bool {
+        matches!(
+            self,
+            Self::Workgroup
+                | Self::Storage
+                | Self::Physical
+                | Self::TaskPayload
+                | Self::Output
+                | Self::Texel
+        )
     }
 }
 

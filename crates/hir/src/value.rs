@@ -71,7 +71,7 @@ impl Lane {
         match scalar {
             Scalar::Bool => self.is_true().to_string(),
             Scalar::F32 | Scalar::F16 => format!("{:?}", self.float() as f32),
-            Scalar::AbstractFloat => format!("{:?}", self.float()),
+            Scalar::AbstractFloat | Scalar::F64 => format!("{:?}", self.float()),
             _ => self.int(scalar).to_string(),
         }
     }

@@ -1,7 +1,8 @@
 //! The unit of code generation: a function, and as little context as decides its code.
 
+use relight_hir::layout::Rules;
 use relight_hir::overrides::Fixed;
-use relight_hir::{Db, Decl, Setting, Space, Type};
+use relight_hir::{Db, Decl, Setting, Space, Stage, Type, Value};
 use rustc_hash::FxHashSet;
 use salsa::SalsaValue;
 
@@ -18,29 +19,41 @@ pub struct Settings {
 }
 
 /// What an entry point does to its outputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Conventions {
     pub flip_y: bool,
     pub point_size: bool,
     pub clamp_depth: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Discard {
     /// The function has nothing to do with it.
+    #[default]
     Unused,
     Demote,
+    Kill,
     /// Set a flag that masks later writes, and kill the invocation at the very end.
     Flag,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Context {
     pub checked: bool,
     pub discard: Discard,
     pub overrides: Fixed,
-    /// Set when the function is compiled as an entry point.
-    pub entry: Option<Conventions>,
+    pub is_entry: bool,
+    pub conventions: Conventions,
+    /// Inherited from a caller.
+    pub precise: bool,
+    /// An index that comes from another function may differ between invocations.
+    pub non_uniform: bool,
+    /// The resources that the entry point makes references to. Each is numbered from 1.
+    pub referred: Vec<Decl>,
+    /// The arguments that are built into the instance, by their positions.
+    pub constants: Vec<(usize, Value)>,
+    /// Whether some callee's footprint may matter, so that it is worth asking for.
+    pub is_particular: bool,
 }
 
 /// The way from a variable to a place that is passed to a function. Only indices vary at run time.
@@ -64,7 +77,7 @@ pub enum ShapeStep<'db> {
     /// Passed as one argument.
     Index,
     /// Passed as an offset and a size.
-    View(Type<'db>),
+    View(Type<'db>, Rules),
 }
 
 #[salsa::interned(debug)]
@@ -79,30 +92,47 @@ pub struct Instance<'db> {
 
 impl<'db> Instance<'db> {
     pub fn entry_point(db: &'db dyn Db, decl: Decl, settings: Settings, overrides: &Fixed) -> Self {
-        let discard = match (footprint(db, decl).discards, settings.can_demote) {
+        let footprint = footprint(db, decl);
+        let discard = match (footprint.discards, settings.can_demote) {
             (false, _) => Discard::Unused,
             (true, true) => Discard::Demote,
-            (true, false) => Discard::Flag,
+            (true, false) if footprint.discard_continues => Discard::Flag,
+            (true, false) => Discard::Kill,
         };
-        let entry = Some(settings.conventions);
-        let context =
-            Context { checked: settings.checked, discard, overrides: overrides.clone(), entry };
+        let mut conventions = settings.conventions;
+        // Its positions go on to the next stage, which flips them.
+        conventions.flip_y &= footprint.stage != Some(Stage::TessControl);
+        let context = Context {
+            checked: settings.checked,
+            discard,
+            overrides: overrides.clone(),
+            is_entry: true,
+            conventions,
+            non_uniform: footprint.non_uniform,
+            referred: footprint.referred.clone(),
+            is_particular: footprint.is_particular(),
+            ..Context::default()
+        };
         Self::new(db, decl, Vec::new(), context)
     }
 
+    /// `constants` gives the arguments that are known, and is called only if they matter.
     pub(crate) fn callee(
         db: &'db dyn Db,
         decl: Decl,
         shapes: Vec<Shape<'db>>,
         caller: &Context,
+        precise: bool,
+        constants: impl FnOnce() -> Vec<(usize, Value)>,
     ) -> Self {
         let mut context = Context {
             checked: caller.checked,
-            discard: Discard::Unused,
-            overrides: Vec::new(),
-            entry: None,
+            precise,
+            non_uniform: caller.non_uniform,
+            ..Context::default()
         };
-        if caller.discard != Discard::Unused || !caller.overrides.is_empty() {
+        if caller.is_particular || caller.discard != Discard::Unused || !caller.overrides.is_empty()
+        {
             let footprint = footprint(db, decl);
             if footprint.discards || footprint.writes_resources && caller.discard == Discard::Flag {
                 context.discard = caller.discard;
@@ -110,6 +140,16 @@ impl<'db> Instance<'db> {
             context
                 .overrides
                 .extend(caller.overrides.iter().filter(|(it, _)| footprint.overrides.contains(it)));
+            context.is_particular = footprint.is_particular();
+            if footprint.writes_outputs {
+                context.conventions = caller.conventions;
+            }
+            if footprint.uses_references {
+                context.referred = caller.referred.clone();
+            }
+            if footprint.wants_constants {
+                context.constants = constants();
+            }
         }
         Self::new(db, decl, shapes, context)
     }
@@ -123,6 +163,20 @@ pub(crate) struct Footprint {
     pub overrides: Vec<Decl>,
     /// The globals that an entry point must initialize with code.
     pub initialized: Vec<Decl>,
+    stage: Option<Stage>,
+    discard_continues: bool,
+    writes_outputs: bool,
+    uses_references: bool,
+    wants_constants: bool,
+    non_uniform: bool,
+    /// Empty but for an entry point.
+    referred: Vec<Decl>,
+}
+
+impl Footprint {
+    fn is_particular(&self) -> bool {
+        self.writes_outputs || self.uses_references || self.wants_constants
+    }
 }
 
 /// Absorbs other changes of effects, and those that come and go while a callee is broken.
@@ -137,7 +191,20 @@ pub(crate) fn footprint(db: &dyn Db, decl: Decl) -> Footprint {
             .as_ref()
             .is_some_and(|initial| is_workgroup || matches!(initial, Setting::Formula(_)))
     };
+    let stage = decl.function(db).entry.as_ref().map(|entry| entry.stage);
+    let referred = effects.globals.iter().filter(|(_, usage)| usage.referred && stage.is_some());
+    let is_output = |decl: Decl| decl.global(db).memory.space == Space::Output;
     Footprint {
+        stage,
+        discard_continues: effects.discards && decl.body(db).policy.discard_continues,
+        writes_outputs: effects
+            .globals
+            .iter()
+            .any(|&(decl, usage)| usage.written && is_output(decl)),
+        uses_references: effects.uses_references,
+        wants_constants: effects.wants_constants,
+        non_uniform: effects.non_uniform,
+        referred: referred.map(|&(decl, _)| decl).collect(),
         discards: effects.discards,
         writes_resources: effects.writes_resources,
         overrides: effects.overrides.clone(),
@@ -150,7 +217,7 @@ pub(crate) fn footprint(db: &dyn Db, decl: Decl) -> Footprint {
 pub fn lower<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Function<'db> {
     let mut function = crate::build::lower_instance(db, instance);
     function.remove_dead_code();
-    if cfg!(debug_assertions) && function.exceeded.is_none() {
+    if cfg!(debug_assertions) && function.failure.is_none() {
         assert_eq!(function.verify(db), Ok(()), "in `{}`", function.name);
     }
     function

@@ -9,5 +9,7 @@ mod instance;
 pub mod ir;
 pub mod print;
 
-pub use build::{lower_length, placeholder_default, storage_type};
+pub use build::{
+    is_array_of_vectors, lower_length, placeholder_default, storage_type, stored_type,
+};
 pub use instance::{Conventions, Instance, Settings, lower, reachable};

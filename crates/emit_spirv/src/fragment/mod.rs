@@ -2,12 +2,14 @@
 
 mod images;
 mod instructions;
+mod memory;
+mod native;
 
-use relight_hir::{Db, Decl, IoAttributes, Scalar, Space, Type, Value};
-use relight_lower::ir::{BlockId, Function, Inst, InstKind, Merge, Terminator, ValueId};
+use relight_hir::{Code, Db, Decl, Hint, IoAttributes, Scalar, Space, Type, Value};
+use relight_lower::ir::{BlockId, Failure, Function, Inst, InstKind, Merge, Terminator, ValueId};
 use relight_lower::{Instance, lower};
-use rspirv::spirv::{Capability, Op as S, StorageClass};
-use rustc_hash::FxHashMap;
+use rspirv::spirv::{Capability, Decoration, LoopControl, Op as S, SelectionControl, StorageClass};
+use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::SalsaValue;
 use smol_str::SmolStr;
 
@@ -18,7 +20,7 @@ pub(crate) const OWN_ID: u32 = 0;
 pub(crate) enum Need<'db> {
     Type(Type<'db>),
     Pointer(Space, Type<'db>),
-    SampledImage(Type<'db>),
+
     /// A function type, from the needs that are its result and parameter types.
     Signature(Box<[u32]>),
     /// A constant's bits. Most needs are these, so the larger constants are boxed.
@@ -28,7 +30,11 @@ pub(crate) enum Need<'db> {
     Global(Decl, Type<'db>),
     DiscardFlag,
     Function(Instance<'db>),
-    ExtendedInstructions,
+    /// A pointer to the block that one descriptor of a global holds.
+    BlockPointer(Decl),
+    InstructionSet(SmolStr),
+    Text(SmolStr),
+    Extension(SmolStr),
     Capability(Capability),
 }
 
@@ -54,15 +60,16 @@ pub(crate) struct Fragment<'db> {
     pub references: Vec<u32>,
     pub names: Vec<(u32, SmolStr)>,
     pub varyings: Vec<Varying<'db>>,
-    pub exceeded: Option<&'static str>,
+    pub decorations: Vec<(u32, Decoration)>,
+    pub failure: Option<Failure>,
 }
 
 /// Depends on the function's SSA alone, so it serves every module and target.
 #[salsa::tracked]
 pub(crate) fn fragment<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Fragment<'db> {
     let f = lower(db, instance);
-    if f.exceeded.is_some() {
-        return Fragment { exceeded: f.exceeded, ..Fragment::default() };
+    if f.failure.is_some() {
+        return Fragment { failure: f.failure, ..Fragment::default() };
     }
     let size = f.insts.len() + f.operands.len();
     let out = Fragment {
@@ -81,6 +88,7 @@ pub(crate) fn fragment<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Fragmen
         numeric: [0; NUMERIC_TYPES],
         known: FxHashMap::default(),
         start: 0,
+        non_uniform: f.non_uniform.iter().copied().collect(),
     };
     emitter.assign_ids();
     emitter.function();
@@ -100,7 +108,7 @@ struct Id(u32);
 
 const NEED: u32 = 1 << 31;
 
-pub(crate) const NUMERIC_TYPES: usize = 8 * 16;
+pub(crate) const NUMERIC_TYPES: usize = Scalar::ALL.len() * 16;
 
 /// A dense number for each scalar, vector and matrix type, so that they need no hashing.
 #[inline]
@@ -123,6 +131,8 @@ struct Emitter<'db> {
     known: FxHashMap<Need<'db>, Id>,
     /// Where the instruction that is being written starts.
     start: usize,
+    /// The pointers and handles that may differ between invocations.
+    non_uniform: FxHashSet<ValueId>,
 }
 
 fn label(block: BlockId) -> Id {
@@ -184,7 +194,11 @@ impl<'db> Emitter<'db> {
             InstKind::Override(decl) => self.new_need(Need::Override(decl)),
             InstKind::Global(decl, _) => self.new_need(Need::Global(decl, inst.ty)),
             InstKind::DiscardFlag => self.need(Need::DiscardFlag),
-            kind if inst.ty == Type::Void && !matches!(kind, InstKind::Call(_)) => Id(0),
+            kind if inst.ty == Type::Void
+                && !matches!(kind, InstKind::Call(_) | InstKind::Native(_)) =>
+            {
+                Id(0)
+            }
             _ => self.fresh(),
         };
         self.ids = f.insts.iter().map(assign).collect();
@@ -238,6 +252,19 @@ impl<'db> Emitter<'db> {
         self
     }
 
+    fn number_literal(&mut self, bits: u64, ty: Type) -> &mut Self {
+        self.literal(bits as u32);
+        if ty.scalar().is_some_and(|scalar| scalar.bits() == 64) {
+            self.literal((bits >> 32) as u32)
+        } else {
+            self
+        }
+    }
+
+    fn decorate(&mut self, id: Id, decoration: Decoration) {
+        self.out.decorations.push((id.0, decoration));
+    }
+
     /// An operand that is the id of a `u32` constant.
     fn number(&mut self, number: u32) -> &mut Self {
         let id = self.need(Need::Scalar(Scalar::U32, number.into()));
@@ -248,7 +275,8 @@ impl<'db> Emitter<'db> {
     fn end(&mut self) {
         let count = self.out.words.len() - self.start;
         if count > 0xFFFF {
-            self.out.exceeded = Some("65,535 words in one instruction");
+            self.out.failure =
+                Some((Code::Limit, "goes past the limit of 65,535 words in one instruction"));
         }
         self.out.words[self.start] |= (count as u32) << 16;
     }
@@ -314,10 +342,24 @@ impl<'db> Emitter<'db> {
         match block.merge {
             Merge::None => {}
             Merge::Selection(merge) => {
-                self.begin(S::SelectionMerge).id(label(merge)).literal(0).end()
+                let control = match block.hint {
+                    Hint::None => SelectionControl::NONE,
+                    Hint::Remove => SelectionControl::FLATTEN,
+                    Hint::Keep => SelectionControl::DONT_FLATTEN,
+                };
+                self.begin(S::SelectionMerge).id(label(merge)).literal(control.bits()).end()
             }
             Merge::Loop { exit, continuing } => {
-                self.begin(S::LoopMerge).id(label(exit)).id(label(continuing)).literal(0).end()
+                let control = match block.hint {
+                    Hint::None => LoopControl::NONE,
+                    Hint::Remove => LoopControl::UNROLL,
+                    Hint::Keep => LoopControl::DONT_UNROLL,
+                };
+                self.begin(S::LoopMerge)
+                    .id(label(exit))
+                    .id(label(continuing))
+                    .literal(control.bits())
+                    .end()
             }
         }
         match block.terminator {
@@ -328,14 +370,15 @@ impl<'db> Emitter<'db> {
             }
             Terminator::Switch { selector, default, ref cases } => {
                 self.begin(S::Switch).value(selector).id(label(default));
-                cases
-                    .iter()
-                    .for_each(|&(value, target)| _ = self.literal(value as u32).id(label(target)));
+                for &(value, target) in cases {
+                    self.number_literal(value as u64, f[selector].ty).id(label(target));
+                }
                 self
             }
             Terminator::Return(None) => self.begin(S::Return),
             Terminator::Return(Some(value)) => self.begin(S::ReturnValue).value(value),
             Terminator::Kill => self.begin(S::Kill),
+            Terminator::Ended => return,
         }
         .end();
     }

@@ -54,6 +54,8 @@ impl<'db> Linker<'db> {
         bits: u64,
     ) -> u32 {
         let (ty, id) = (self.type_id(Type::Scalar(scalar), Form::Plain), self.fresh());
+        // A narrow signed number is extended to a whole word.
+        let bits = if scalar == Scalar::I16 { i64::from(bits as i16) as u64 } else { bits };
         let words = [bits as u32, (bits >> 32) as u32];
         let (opcode, literal) = match scalar {
             Scalar::Bool => (if bits == 0 { no } else { yes }, &[][..]),

@@ -1,17 +1,20 @@
 //! Entry points: their interface variables and execution modes.
 
+use relight_hir::layout::Rules;
 use relight_hir::{
-    Code, Decl, DepthBound, EntryPoint, Interpolation, Sampling, Scalar, Space, Stage, Type,
+    Builtin, Code, Decl, EntryPoint, Interpolation, IoAttributes, Mode, Sampling, Scalar, Space,
+    Stage, Type,
 };
-use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op as S};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op as S};
 use rustc_hash::FxHashSet;
 
 use super::constants::Count;
 use super::globals::is_resource;
 use super::types::Form;
 use super::{Linker, Placed};
+use crate::Target;
+use crate::enumerants::{self, Requirement};
 use crate::fragment::{Need, OWN_ID, Varying};
-use crate::{Target, opcodes};
 
 impl<'db> Linker<'db> {
     /// The entry points are the first functions.
@@ -22,28 +25,43 @@ impl<'db> Linker<'db> {
             let Some(entry) = &function.entry else { continue };
             let id = placed.base + OWN_ID;
             let mut interface = self.varyings(decl, entry.stage, placed);
+            let mut push_constants = 0;
             for (global, id) in self.globals_used(index) {
-                if self.request.target >= Target::Vulkan1_1Spirv1_4 {
+                let global = global.map(|it| it.global(self.db));
+                let space = global.map_or(Space::Private, |it| it.memory.space);
+                if self.request.target >= Target::Vulkan1_1Spirv1_4
+                    || matches!(space, Space::Input | Space::Output)
+                {
                     interface.push(id);
                 }
-                if let Some(global) =
-                    global.map(|it| it.global(self.db)).filter(|it| is_resource(it))
-                {
+                let Some(global) = global else { continue };
+                if is_resource(global) {
                     self.add_to_interface((&function.name, &global.name));
                 }
+                push_constants += u32::from(space == Space::PushConstant);
+                if let Some(io) = global.io
+                    && self.state.decorated.insert(id)
+                {
+                    self.decorate_varying(id, decl, entry.stage, io, space, global.ty);
+                }
             }
-            let model = match entry.stage {
-                Stage::Vertex => ExecutionModel::Vertex,
-                Stage::Fragment => ExecutionModel::Fragment,
-                Stage::Compute => ExecutionModel::GLCompute,
-            };
+            if push_constants > 1 {
+                self.error(
+                    Code::Interface,
+                    decl.site(self.db),
+                    "an entry point can use only one block of push constants".to_owned(),
+                );
+            }
+            let (model, capability) = enumerants::model(entry.stage);
+            self.require(capability, Some(decl));
+            self.require_all(&entry.requires, decl);
             self.state.entry_points.with_string(
                 S::EntryPoint,
                 &[model as u32, id],
                 &function.name,
                 &interface,
             );
-            self.fragment_modes(id, entry);
+            self.modes(id, entry);
 
             let size =
                 entry.workgroup_size.as_ref().map(|size| size.each_ref().map(|it| self.count(it)));
@@ -70,47 +88,70 @@ impl<'db> Linker<'db> {
             } else {
                 self.name(id, &format!("{}.{}", varying.name, varying.id));
             }
-            self.decorate_varying(id, decl, stage, varying);
-            let layout = self.layout_hash(varying.ty);
-            self.add_to_interface((
-                &decl.function(self.db).name,
-                varying.io,
-                varying.space,
-                layout,
-            ));
+            self.decorate_varying(id, decl, stage, varying.io, varying.space, varying.ty);
             id
         };
         placed.fragment.varyings.iter().map(declare).collect()
     }
 
-    fn decorate_varying(&mut self, id: u32, entry: Decl, stage: Stage, varying: &Varying) {
-        let io = varying.io;
-        let builtin = io.builtin.map(opcodes::builtin);
+    fn decorate_varying(
+        &mut self,
+        id: u32,
+        entry: Decl,
+        stage: Stage,
+        io: IoAttributes,
+        space: Space,
+        ty: Type<'db>,
+    ) {
+        let layout = self.layout_hash(ty, Rules::STD430);
+        self.add_to_interface((&entry.function(self.db).name, io, space, layout));
+        let builtin = io.builtin.map(|it| enumerants::builtin(it, stage));
         let per_sample = io.sampling == Some(Sampling::Sample);
-        for capability in builtin
-            .and_then(|it| it.1)
-            .into_iter()
-            .chain(per_sample.then_some(Capability::SampleRateShading))
-        {
+        let others = [
+            (per_sample, Capability::SampleRateShading),
+            (io.per_vertex, Capability::FragmentBarycentricKHR),
+            (io.stream.is_some(), Capability::GeometryStreams),
+            (io.per_primitive, Capability::MeshShadingEXT),
+            (ty.traits(self.db).has_16_bits, Capability::StorageInputOutput16),
+        ];
+        let others = others.into_iter().filter(|it| it.0).map(|it| it.1);
+        for capability in builtin.and_then(|it| it.1).into_iter().chain(others) {
             self.require(capability, Some(entry));
         }
-        let is_integer_input = (stage, varying.space) == (Stage::Fragment, Space::Input)
-            && varying.ty.scalar().is_some_and(Scalar::is_integer);
+        let mut element = ty;
+        while let Type::Array(array) = element {
+            element = array.element(self.db);
+        }
+        let must_be_flat = (stage, space) == (Stage::Fragment, Space::Input)
+            && !io.per_vertex
+            && io.builtin != Some(Builtin::SampleMask)
+            && element.scalar().is_some_and(|it| it.is_integer() || it == Scalar::F64);
+        // These can change while an invocation runs.
+        let is_volatile = match io.builtin {
+            Some(Builtin::HelperInvocation) => self.request.target >= Target::Vulkan1_3,
+            Some(Builtin::SubgroupInvocationId | Builtin::SubgroupSize) => stage.traces_rays(),
+            _ => false,
+        };
         let annotations = &mut self.state.annotations;
         let numbered = [
             (Decoration::BuiltIn, builtin.map(|it| it.0 as u32)),
             (Decoration::Location, io.location),
             (Decoration::Index, io.blend_source.map(u32::from)),
+            (Decoration::Stream, io.stream.map(u32::from)),
         ];
         for (decoration, number) in numbered {
             number.inspect(|&number| annotations.decorate(id, decoration, &[number]));
         }
         let flags = [
-            (Decoration::Flat, is_integer_input || io.interpolation == Some(Interpolation::Flat)),
+            (Decoration::Flat, must_be_flat || io.interpolation == Some(Interpolation::Flat)),
             (Decoration::NoPerspective, io.interpolation == Some(Interpolation::Linear)),
             (Decoration::Centroid, io.sampling == Some(Sampling::Centroid)),
             (Decoration::Sample, per_sample),
-            (Decoration::Invariant, io.invariant && varying.space == Space::Output),
+            (Decoration::Invariant, io.invariant && space == Space::Output),
+            (Decoration::Patch, io.patch),
+            (Decoration::PerPrimitiveEXT, io.per_primitive),
+            (Decoration::PerVertexKHR, io.per_vertex),
+            (Decoration::Volatile, is_volatile),
         ];
         flags
             .into_iter()
@@ -139,17 +180,36 @@ impl<'db> Linker<'db> {
         globals
     }
 
-    fn fragment_modes(&mut self, id: u32, entry: &EntryPoint) {
-        let depth = entry.depth_output();
-        let bound = depth.and_then(|io| io.depth_bound).map(|bound| match bound {
-            DepthBound::Less => ExecutionMode::DepthLess,
-            DepthBound::Greater => ExecutionMode::DepthGreater,
-        });
-        let origin = (entry.stage == Stage::Fragment).then_some(ExecutionMode::OriginUpperLeft);
-        for mode in
-            [origin, depth.map(|_| ExecutionMode::DepthReplacing), bound].into_iter().flatten()
-        {
-            self.state.modes.push(S::ExecutionMode, &[id, mode as u32]);
+    fn modes(&mut self, id: u32, entry: &EntryPoint) {
+        if entry.stage == Stage::Fragment {
+            self.state.modes.push(S::ExecutionMode, &[id, ExecutionMode::OriginUpperLeft as u32]);
+        }
+        let implied = entry.outputs.iter().flat_map(|it| it.io.output_modes());
+        for mode in implied.chain(entry.modes.iter().cloned()) {
+            match &mode {
+                Mode::Named(kind, number) => {
+                    let (mode, requirement) = enumerants::mode(*kind);
+                    match requirement {
+                        Requirement::None => {}
+                        Requirement::Capability(capability) => self.require(capability, None),
+                        Requirement::Extension(name) => self.extension(name),
+                    }
+                    self.state.modes.with_more(
+                        S::ExecutionMode,
+                        &[id, mode as u32],
+                        number.as_slice(),
+                    );
+                }
+                Mode::Native { mode, operands, are_ids: false } => {
+                    self.state.modes.with_more(S::ExecutionMode, &[id, *mode], operands)
+                }
+                Mode::Native { mode, operands, are_ids: true } => {
+                    let ids: Vec<_> =
+                        operands.iter().map(|&it| self.count_id(Count::Known(it))).collect();
+                    self.state.modes.with_more(S::ExecutionModeId, &[id, *mode], &ids);
+                }
+            }
+            self.add_to_interface(mode.to_string());
         }
     }
 

@@ -35,11 +35,11 @@ impl<'db> Linker<'db> {
         }
         let global = decl.global(self.db);
         let space = global.memory.space;
-        let pointee = if space.has_layout() {
-            self.block(space, stored)
-        } else {
-            self.type_id(stored, Form::Plain)
-        };
+        let contents = if global.descriptor_levels > 0 { global.contents(self.db) } else { stored };
+        let mut pointee = self.descriptor_type(global, contents);
+        if global.descriptor_levels > 0 {
+            pointee = self.descriptor_array(global, pointee);
+        }
         let initializer = match &global.initial {
             Some(Setting::Known(value)) if space == Space::Private => {
                 Some(self.constant(stored, value))
@@ -50,11 +50,35 @@ impl<'db> Linker<'db> {
         self.variable(id, space, pointee, initializer);
         self.name(id, &global.name);
         self.decorate_resource(id, global);
+        if global.binding.is_none()
+            && matches!(space, Space::Uniform | Space::Storage | Space::Handle)
+        {
+            self.state.unbound.push((decl, id));
+        }
+        self.require_all(&global.requires, decl);
         self.state.declared.insert(decl, id);
         id
     }
 
-    fn block(&mut self, space: Space, mut stored: Type<'db>) -> u32 {
+    /// Nested arrays are flattened, as Vulkan has none.
+    fn descriptor_array(&mut self, global: &Global<'db>, element: u32) -> u32 {
+        let levels = std::iter::successors(Some(global.ty), |ty| Some(ty.part(self.db, 0)))
+            .take(global.descriptor_levels.into());
+        let count = levels
+            .map(|ty| ty.part_count(self.db))
+            .try_fold(1u32, |all, count| Some(all.saturating_mul(count?)));
+        if count.is_none() {
+            self.require(Capability::RuntimeDescriptorArray, None);
+        }
+        let length = count.and_then(|count| self.length(Length::Fixed(count), 1));
+        self.array_type(element, length, None)
+    }
+
+    pub(super) fn descriptor_type(&mut self, global: &Global<'db>, mut stored: Type<'db>) -> u32 {
+        let space = global.memory.space;
+        if !space.has_layout() {
+            return self.type_id(stored, Form::Plain);
+        }
         if let (Space::Uniform, Type::Bytes(Length::Fixed(size))) = (space, stored) {
             stored = Type::array(
                 self.db,
@@ -62,9 +86,9 @@ impl<'db> Linker<'db> {
                 Length::Fixed(size.div_ceil(16)),
             );
         }
-        if stored.traits(self.db).has_half {
+        if stored.traits(self.db).has_16_bits {
             let capability = match space {
-                Space::Storage => Capability::StorageBuffer16BitAccess,
+                Space::Storage | Space::ShaderRecord => Capability::StorageBuffer16BitAccess,
                 Space::Uniform => Capability::UniformAndStorageBuffer16BitAccess,
                 _ => Capability::StoragePushConstant16,
             };
@@ -74,48 +98,65 @@ impl<'db> Linker<'db> {
             space == Space::Storage && self.storage_class(space) == StorageClass::Uniform;
         self.type_id(
             stored,
-            Form::Block(if is_old_style { Decoration::BufferBlock } else { Decoration::Block }),
+            Form::Block(
+                if is_old_style { Decoration::BufferBlock } else { Decoration::Block },
+                global.rules,
+            ),
         )
     }
 
     fn decorate_resource(&mut self, id: u32, global: &Global<'db>) {
+        global.binding.inspect(|&binding| self.bind(id, global, binding));
         let annotations = &mut self.state.annotations;
-        if let Some(binding) = global.binding {
-            annotations.decorate(id, Decoration::DescriptorSet, &[binding.set]);
-            annotations.decorate(id, Decoration::Binding, &[binding.binding]);
+        global
+            .input_attachment
+            .inspect(|&index| annotations.decorate(id, Decoration::InputAttachmentIndex, &[index]));
+        for decoration in &global.decorations {
+            annotations.with_more(S::Decorate, &[id, decoration.number], &decoration.operands);
         }
-        let access = match global.ty {
+        let access = match global.contents(self.db) {
             Type::Image(image) => image.access(),
             _ => (global.memory.space == Space::Storage).then_some(global.memory.access),
         };
         match access {
             Some(Access::Read) => annotations.decorate(id, Decoration::NonWritable, &[]),
             Some(Access::Write) => annotations.decorate(id, Decoration::NonReadable, &[]),
-            // Without it, a barrier need not make one invocation's writes visible to another.
-            Some(Access::ReadWrite) => annotations.decorate(id, Decoration::Coherent, &[]),
-            None => {}
+            Some(Access::ReadWrite) if global.coherent => {
+                annotations.decorate(id, Decoration::Coherent, &[])
+            }
+            _ => {}
         }
         if is_resource(global) {
-            let layout = self.layout_hash(global.ty);
-            self.add_to_interface((&global.name, global.binding, global.memory, layout));
+            let layout = self.layout_hash(global.ty, global.rules);
+            self.add_to_interface((&global.name, global.memory, layout));
         }
     }
 
     /// A hash of everything about a type that the host must match.
-    pub(super) fn layout_hash(&mut self, ty: Type<'db>) -> u64 {
+    pub(super) fn layout_hash(&mut self, ty: Type<'db>, rules: Rules) -> u64 {
         let db = self.db;
         match ty {
-            Type::Array(array) => {
-                stable_hash((self.layout_hash(array.element(db)), array.length(db).fixed()))
+            Type::Array(array) => stable_hash((
+                self.layout_hash(array.element(db), rules),
+                array.length(db).fixed(),
+                rules.stride(db, ty),
+            )),
+            Type::Struct(it) => {
+                self.state.layout_hashes.get(&(ty, rules)).copied().unwrap_or_else(|| {
+                    let members: Vec<_> = it
+                        .members(db)
+                        .iter()
+                        .map(|it| {
+                            (&it.name, self.layout_hash(it.ty, rules.transpose(it.transposed)))
+                        })
+                        .collect();
+                    let layout = rules.members(db, it);
+                    let hash = stable_hash((members, &layout.offsets, layout.whole.size));
+                    self.state.layout_hashes.insert((ty, rules), hash);
+                    hash
+                })
             }
-            Type::Struct(it) => self.state.layout_hashes.get(&ty).copied().unwrap_or_else(|| {
-                let members: Vec<_> =
-                    it.members(db).iter().map(|it| (&it.name, self.layout_hash(it.ty))).collect();
-                let layout = Rules::Std430.members(db, it);
-                let hash = stable_hash((members, &layout.offsets, layout.whole.size));
-                self.state.layout_hashes.insert(ty, hash);
-                hash
-            }),
+            Type::Matrix { .. } => stable_hash((ty, rules.transposed, rules.stride(db, ty))),
             _ => stable_hash(ty),
         }
     }

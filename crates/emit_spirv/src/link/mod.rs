@@ -1,21 +1,25 @@
 //! Joins fragments into a module, numbering ids in the order in which they are first needed.
 
+mod bindings;
 mod constants;
 mod entry_points;
 mod globals;
 mod modules;
+mod requirements;
 mod section;
 mod types;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
+use relight_hir::bindings::Claim;
 use relight_hir::overrides::Fixed;
 use relight_hir::{Code, Db, Decl, Diagnostic, Scalar, Site, Type, report};
 use relight_lower::{Instance, Settings};
 use rspirv::spirv::{self, AddressingModel, Capability, MemoryModel, Op as S};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use smol_str::SmolStr;
 
 pub(crate) use self::globals::is_wrapped;
 pub use self::modules::Modules;
@@ -37,6 +41,9 @@ pub struct Request {
     pub strip: bool,
     pub fixed: Fixed,
     pub spec_ids: Vec<(Decl, u32)>,
+    pub claims: Vec<Claim>,
+    /// If not empty, the only extensions that the module may use. `KHR` stands for all of those.
+    pub extensions: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +52,7 @@ pub struct Linked {
     /// A hash of all that a host must match: entry points, inputs, outputs, resources with their
     /// layouts, and specialization constants.
     pub interface: u64,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Runs again when any of its fragments changes, and takes one linear pass over them.
@@ -72,6 +80,8 @@ fn link_module(db: &dyn Db, slot: Slot) -> Result<Linked, Vec<Diagnostic>> {
     }
     if linker.state.errors.is_empty() {
         linker.entry_points();
+        linker.settle_bindings();
+        linker.add_extensions();
     }
     linker.finish()
 }
@@ -87,7 +97,16 @@ struct Linker<'db> {
 struct State<'db> {
     next_id: u32,
     capabilities: Vec<Capability>,
-    extended_instructions: Option<u32>,
+    extensions: Vec<SmolStr>,
+    imports: Section,
+    strings: Section,
+    /// Imports and strings, by their opcode and text.
+    texts: FxHashMap<(S, SmolStr), u32>,
+    /// The resources whose bindings come from claims, each with its id.
+    unbound: Vec<(Decl, u32)>,
+    /// The global inputs and outputs that have been decorated.
+    decorated: rustc_hash::FxHashSet<u32>,
+    warnings: Vec<Diagnostic>,
     entry_points: Section,
     modes: Section,
     names: Section,
@@ -109,7 +128,7 @@ struct State<'db> {
     function_indices: FxHashMap<Instance<'db>, usize>,
     /// The ids for the needs of all functions, end to end.
     resolved: Vec<u32>,
-    layout_hashes: FxHashMap<Type<'db>, u64>,
+    layout_hashes: FxHashMap<(Type<'db>, relight_hir::layout::Rules), u64>,
     interface: u64,
     errors: Vec<Diagnostic>,
 }
@@ -139,27 +158,16 @@ impl<'db> Linker<'db> {
         report(&mut self.state.errors, code, site, message)
     }
 
-    fn require(&mut self, capability: Capability, user: Option<Decl>) {
-        use Capability as C;
-        if self.state.capabilities.contains(&capability) {
-            return;
+    fn text(&mut self, opcode: S, text: &SmolStr) -> u32 {
+        if let Some(&id) = self.state.texts.get(&(opcode, text.clone())) {
+            return id;
         }
-        let is_subgroup = |it: C| {
-            (C::GroupNonUniform as u32..=C::GroupNonUniformQuad as u32).contains(&(it as u32))
-        };
-        if is_subgroup(capability)
-            && self.request.target == Target::Vulkan1_0
-            && !self.state.capabilities.iter().any(|&it| is_subgroup(it))
-        {
-            let site = user.map(|decl| decl.site(self.db));
-            self.error(
-                Code::Target,
-                site,
-                "this uses subgroups, which Vulkan 1.0 lacks".to_owned(),
-            )
-            .help("pass `--target-env vulkan1.1` or later");
-        }
-        self.state.capabilities.push(capability);
+        let id = self.fresh();
+        let section =
+            if opcode == S::String { &mut self.state.strings } else { &mut self.state.imports };
+        section.with_string(opcode, &[id], text, &[]);
+        self.state.texts.insert((opcode, text.clone()), id);
+        id
     }
 
     fn name(&mut self, id: u32, name: &str) {
@@ -184,9 +192,9 @@ impl<'db> Linker<'db> {
         let start = self.state.resolved.len();
         self.state.functions[index].needs = start;
         let Placed { instance, fragment, base, .. } = self.state.functions[index];
-        if let Some(limit) = fragment.exceeded {
+        if let Some((code, reason)) = fragment.failure {
             let site = instance.decl(self.db).site(self.db);
-            self.error(Code::Limit, site, format!("this function goes past the limit of {limit}"));
+            self.error(code, site, format!("this function {reason}"));
         }
         // Past the limit the module is lost, and calls that multiply instances must not go on.
         if self.state.next_id > MAX_ID {
@@ -196,9 +204,10 @@ impl<'db> Linker<'db> {
             let id = match need {
                 Need::Type(ty) => self.type_id(*ty, Form::Plain),
                 Need::Pointer(space, ty) => self.pointer_type(*space, *ty),
-                Need::SampledImage(ty) => {
-                    let image = self.type_id(*ty, Form::Plain);
-                    self.intern_type(S::TypeSampledImage, &[image])
+                Need::BlockPointer(decl) => {
+                    let global = decl.global(self.db);
+                    let block = self.descriptor_type(global, global.contents(self.db));
+                    self.pointer_to(global.memory.space, block)
                 }
                 Need::Signature(types) => {
                     let types: SmallVec<[_; 6]> =
@@ -211,9 +220,11 @@ impl<'db> Linker<'db> {
                 Need::Global(decl, ty) => self.global(*decl, *ty),
                 Need::DiscardFlag => self.discard_flag(),
                 Need::Function(callee) => self.function(*callee),
-                Need::ExtendedInstructions => {
-                    let id = self.state.extended_instructions.unwrap_or_else(|| self.fresh());
-                    *self.state.extended_instructions.insert(id)
+                Need::InstructionSet(name) => self.text(S::ExtInstImport, name),
+                Need::Text(text) => self.text(S::String, text),
+                Need::Extension(name) => {
+                    self.extension(name);
+                    0
                 }
                 Need::Capability(capability) => {
                     self.require(*capability, Some(instance.decl(self.db)));
@@ -222,6 +233,10 @@ impl<'db> Linker<'db> {
             };
             self.state.resolved.push(id);
         }
+        fragment
+            .decorations
+            .iter()
+            .for_each(|&(id, it)| self.state.annotations.decorate(base + id, it, &[]));
         fragment.names.iter().for_each(|(id, name)| self.name(base + id, name));
     }
 
@@ -233,7 +248,7 @@ impl<'db> Linker<'db> {
                 None,
                 format!("the module needs more than SPIR-V's {MAX_ID} ids"),
             );
-        } else if [&state.entry_points, &state.names, &state.declarations]
+        } else if [&state.entry_points, &state.strings, &state.names, &state.declarations]
             .iter()
             .any(|it| it.overflowed)
         {
@@ -250,6 +265,7 @@ impl<'db> Linker<'db> {
         let sections = [
             &state.entry_points,
             &state.modes,
+            &state.strings,
             &state.names,
             &state.annotations,
             &state.declarations,
@@ -263,28 +279,23 @@ impl<'db> Linker<'db> {
             .capabilities
             .iter()
             .for_each(|&capability| module.push(S::Capability, &[capability as u32]));
-        let uses_16_bit_storage = [
-            Capability::StorageBuffer16BitAccess,
-            Capability::UniformAndStorageBuffer16BitAccess,
-            Capability::StoragePushConstant16,
-        ];
-        if target == Target::Vulkan1_0
-            && uses_16_bit_storage.iter().any(|it| state.capabilities.contains(it))
-        {
-            module.with_string(S::Extension, &[], "SPV_KHR_16bit_storage", &[]);
-        }
-        state
-            .extended_instructions
-            .inspect(|&id| module.with_string(S::ExtInstImport, &[id], "GLSL.std.450", &[]));
-        module
-            .push(S::MemoryModel, &[AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32]);
+        state.extensions.iter().for_each(|name| module.with_string(S::Extension, &[], name, &[]));
+        module.words.extend(&state.imports.words);
+        let has_addresses =
+            state.capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
+        let addressing = if has_addresses {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
+        module.push(S::MemoryModel, &[addressing as u32, MemoryModel::GLSL450 as u32]);
 
         let mut words = module.words;
         sections.iter().for_each(|section| words.extend_from_slice(&section.words));
         for function in &state.functions {
             function.relocate(&state.resolved[function.needs..], &mut words);
         }
-        Ok(Linked { words: Arc::new(words), interface: state.interface })
+        Ok(Linked { words: Arc::new(words), interface: state.interface, warnings: state.warnings })
     }
 }
 

@@ -3,22 +3,26 @@
 
 use relight_hir::layout::Rules;
 use relight_hir::{Dimension, Image, ImageClass, Length, Member, Scalar, Space, Type};
+use relight_lower::{is_array_of_vectors, stored_type};
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op as S, StorageClass};
 use smallvec::SmallVec;
 
 use super::Linker;
 use crate::fragment::numeric_index;
-use crate::{Target, opcodes};
-
-/// `lower` has turned every buffer that other rules would lay out differently into raw words.
-const RULES: Rules = Rules::Std430;
+use crate::{Target, enumerants};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Form {
     Plain,
-    LaidOut,
+    LaidOut(Rules),
     /// The struct that a buffer variable points to.
-    Block(Decoration),
+    Block(Decoration, Rules),
+}
+
+impl Form {
+    fn rules(self) -> Option<Rules> {
+        if let Self::LaidOut(rules) | Self::Block(_, rules) = self { Some(rules) } else { None }
+    }
 }
 
 impl<'db> Linker<'db> {
@@ -65,12 +69,24 @@ impl<'db> Linker<'db> {
             Space::Handle => StorageClass::UniformConstant,
             Space::Input => StorageClass::Input,
             Space::Output => StorageClass::Output,
+            Space::Texel => StorageClass::Image,
+            Space::Physical => StorageClass::PhysicalStorageBuffer,
+            Space::ShaderRecord => StorageClass::ShaderRecordBufferKHR,
+            Space::TaskPayload => StorageClass::TaskPayloadWorkgroupEXT,
+            Space::RayPayload => StorageClass::RayPayloadKHR,
+            Space::IncomingRayPayload => StorageClass::IncomingRayPayloadKHR,
+            Space::HitAttribute => StorageClass::HitAttributeKHR,
+            Space::CallableData => StorageClass::CallableDataKHR,
+            Space::IncomingCallableData => StorageClass::IncomingCallableDataKHR,
         }
     }
 
+    /// Buffers are accessed a part at a time, so the type has no layout of its own.
     pub(super) fn pointer_type(&mut self, space: Space, ty: Type<'db>) -> u32 {
-        let pointee =
-            self.type_id(ty, if space.has_layout() { Form::LaidOut } else { Form::Plain });
+        if space == Space::Physical && ty.traits(self.db).has_16_bits {
+            self.require(Capability::StorageBuffer16BitAccess, None);
+        }
+        let pointee = self.type_id(ty, Form::Plain);
         self.pointer_to(space, pointee)
     }
 
@@ -80,8 +96,9 @@ impl<'db> Linker<'db> {
 
     #[inline]
     pub(super) fn type_id(&mut self, ty: Type<'db>, form: Form) -> u32 {
+        let ty = if form == Form::Plain { ty } else { stored_type(ty, Space::Storage) };
         match numeric_index(ty) {
-            Some(index) if !matches!(form, Form::Block(_)) => {
+            Some(index) if !matches!(form, Form::Block(..)) && !is_array_of_vectors(ty) => {
                 if self.numeric[index] == 0 {
                     self.numeric[index] = self.numeric_type(ty);
                 }
@@ -96,7 +113,9 @@ impl<'db> Linker<'db> {
             let scalar = ty.scalar().unwrap_or(Scalar::Bool);
             match scalar {
                 Scalar::F16 => self.require(Capability::Float16, None),
-                Scalar::U64 => self.require(Capability::Int64, None),
+                Scalar::F64 => self.require(Capability::Float64, None),
+                Scalar::I16 | Scalar::U16 => self.require(Capability::Int16, None),
+                Scalar::I64 | Scalar::U64 => self.require(Capability::Int64, None),
                 _ => {}
             }
             return match scalar {
@@ -117,25 +136,48 @@ impl<'db> Linker<'db> {
         }
         let id = match (ty, form) {
             (Type::Struct(it), _) => {
-                let offsets =
-                    (form != Form::Plain).then(|| &RULES.members(self.db, it).offsets[..]);
+                let offsets = form.rules().map(|rules| &rules.members(self.db, it).offsets[..]);
                 let id = self.struct_type(it.members(self.db), offsets, form);
                 self.name(id, it.name(self.db));
                 id
             }
-            (_, Form::Block(_)) => self.struct_type(&[Member::new("value", ty)], Some(&[0]), form),
-            (Type::Array(array), _) => {
-                let element = self.type_id(array.element(self.db), form);
-                let length = self.length(array.length(self.db), 1);
-                self.array_type(
-                    element,
-                    length,
-                    (form == Form::LaidOut).then(|| RULES.stride(self.db, ty)),
-                )
+            (_, Form::Block(_, rules)) => {
+                let member = Member { transposed: rules.transposed, ..Member::new("value", ty) };
+                self.struct_type(&[member], Some(&[0]), form)
             }
             (Type::Bytes(size), _) => {
                 let (word, length) = (self.type_id(Type::U32, form), self.length(size, 4));
-                self.array_type(word, length, (form == Form::LaidOut).then_some(4))
+                self.array_type(word, length, form.rules().map(|_| 4))
+            }
+            _ if let Some((element, length)) =
+                form.rules().unwrap_or(Rules::STD430).stored_elements(self.db, ty) =>
+            {
+                let (element, length) = (self.type_id(element, form), self.length(length, 1));
+                self.array_type(
+                    element,
+                    length,
+                    form.rules().map(|rules| rules.stride(self.db, ty)),
+                )
+            }
+            (Type::Image(image), _) if image.combined => {
+                let image = self.image_type(image);
+                self.intern_type(S::TypeSampledImage, &[image])
+            }
+            (Type::AccelerationStructure | Type::RayQuery, _) => {
+                let is_pipeline = self.request.entries.iter().any(|it| {
+                    it.function(self.db).entry.as_ref().is_some_and(|it| it.stage.traces_rays())
+                });
+                if ty == Type::RayQuery || !is_pipeline {
+                    self.require(Capability::RayQueryKHR, None);
+                }
+                self.intern_type(
+                    if ty == Type::RayQuery {
+                        S::TypeRayQueryKHR
+                    } else {
+                        S::TypeAccelerationStructureKHR
+                    },
+                    &[],
+                )
             }
             (Type::Image(image), _) => self.image_type(image),
             (Type::Sampler { .. }, _) => self.intern_type(S::TypeSampler, &[]),
@@ -145,7 +187,12 @@ impl<'db> Linker<'db> {
         id
     }
 
-    fn array_type(&mut self, element: u32, length: Option<u32>, stride: Option<u32>) -> u32 {
+    pub(super) fn array_type(
+        &mut self,
+        element: u32,
+        length: Option<u32>,
+        stride: Option<u32>,
+    ) -> u32 {
         let id = self.fresh();
         match length {
             Some(length) => self.state.declarations.push(S::TypeArray, &[id, element, length]),
@@ -158,32 +205,36 @@ impl<'db> Linker<'db> {
     }
 
     fn struct_type(&mut self, members: &[Member<'db>], offsets: Option<&[u32]>, form: Form) -> u32 {
-        let inner = if form == Form::Plain { Form::Plain } else { Form::LaidOut };
-        let types: SmallVec<[_; 16]> =
-            members.iter().map(|member| self.type_id(member.ty, inner)).collect();
+        let rules = |member: &Member| form.rules().map(|rules| rules.transpose(member.transposed));
+        let types: SmallVec<[_; 16]> = members
+            .iter()
+            .map(|member| self.type_id(member.ty, rules(member).map_or(Form::Plain, Form::LaidOut)))
+            .collect();
         let id = self.fresh();
         self.state.declarations.with_more(S::TypeStruct, &[id], &types);
         let annotations = &mut self.state.annotations;
-        if let Form::Block(decoration) = form {
+        if let Form::Block(decoration, _) = form {
             annotations.decorate(id, decoration, &[]);
         }
         for (index, member) in (0..).zip(members) {
             if !self.request.strip {
                 self.state.names.with_string(S::MemberName, &[id, index], &member.name, &[]);
             }
-            let Some(offsets) = offsets else { continue };
+            let Some((offsets, rules)) = offsets.zip(rules(member)) else { continue };
             annotations.decorate_member(id, index, Decoration::Offset, &[offsets[index as usize]]);
             let mut innermost = member.ty;
             while let Type::Array(array) = innermost {
                 innermost = array.element(self.db);
             }
-            if let Type::Matrix { .. } = innermost {
-                annotations.decorate_member(id, index, Decoration::ColMajor, &[]);
+            if matches!(innermost, Type::Matrix { scalar, .. } if scalar.is_float()) {
+                let order =
+                    if rules.transposed { Decoration::RowMajor } else { Decoration::ColMajor };
+                annotations.decorate_member(id, index, order, &[]);
                 annotations.decorate_member(
                     id,
                     index,
                     Decoration::MatrixStride,
-                    &[RULES.stride(self.db, innermost)],
+                    &[rules.stride(self.db, innermost)],
                 );
             }
         }
@@ -192,7 +243,7 @@ impl<'db> Linker<'db> {
 
     fn image_type(&mut self, image: Image) -> u32 {
         let (format, is_extended) = match image.class {
-            ImageClass::Storage(format, _) => opcodes::format(format),
+            ImageClass::Storage(format, _) => enumerants::format(format),
             _ => (ImageFormat::Unknown, false),
         };
         let is_storage = image.access().is_some();
@@ -202,14 +253,25 @@ impl<'db> Linker<'db> {
                 Some(if is_storage { Capability::Image1D } else { Capability::Sampled1D }),
             ),
             Dimension::D2 => (Dim::Dim2D, None),
+            Dimension::Buffer => (
+                Dim::DimBuffer,
+                Some(if is_storage { Capability::ImageBuffer } else { Capability::SampledBuffer }),
+            ),
+            Dimension::Subpass => (Dim::DimSubpassData, Some(Capability::InputAttachment)),
             Dimension::D3 => (Dim::Dim3D, None),
             Dimension::Cube => {
                 (Dim::DimCube, image.arrayed.then_some(Capability::SampledCubeArray))
             }
         };
-        for capability in capability
-            .into_iter()
-            .chain(is_extended.then_some(Capability::StorageImageExtendedFormats))
+        let is_multisampled = is_storage && image.multisampled;
+        let others = [
+            (is_extended, Capability::StorageImageExtendedFormats),
+            (image.scalar().bits() == 64, Capability::Int64ImageEXT),
+            (is_multisampled, Capability::StorageImageMultisample),
+            (is_multisampled && image.arrayed, Capability::ImageMSArray),
+        ];
+        for capability in
+            capability.into_iter().chain(others.into_iter().filter(|it| it.0).map(|it| it.1))
         {
             self.require(capability, None);
         }
@@ -219,7 +281,7 @@ impl<'db> Linker<'db> {
             (image.class == ImageClass::Depth).into(),
             image.arrayed.into(),
             image.multisampled.into(),
-            if is_storage { 2 } else { 1 },
+            if is_storage || image.dimension == Dimension::Subpass { 2 } else { 1 },
             format as u32,
         ];
         self.intern_type(S::TypeImage, &operands)

@@ -66,7 +66,7 @@ fn largest(float: Scalar) -> f64 {
 
 /// The nearest value of a float type, which may be infinite.
 #[inline]
-pub(super) fn round(value: f64, float: Scalar) -> f64 {
+pub fn round(value: f64, float: Scalar) -> f64 {
     match float {
         Scalar::F16 => half::f16::from_f64(value).into(),
         Scalar::F32 => (value as f32).into(),

@@ -105,6 +105,7 @@ impl Math {
                 let exponent = lane_of(args, 1, i).int(Scalar::AbstractInt).clamp(-4000, 4000);
                 step(libm::ldexp(a[i], exponent as i32))
             }),
+            Op::IsInfinite => Value::from_fn(count, |i| a[i].is_infinite().into()),
             Op::IsNan => Value::from_fn(count, |i| a[i].is_nan().into()),
             Op::QuantizeToHalf => try_lanes(count, |i| {
                 convert_lane(Lane::from_float(a[i]), self.scalar, Scalar::F16)
@@ -147,14 +148,14 @@ impl Math {
             Op::InverseSqrt => 1.0 / a.sqrt(),
             Op::Log => libm::log(a),
             Op::Log2 => libm::log2(a),
-            Op::Max => {
+            Op::Max | Op::NumberMax => {
                 if a < b {
                     b
                 } else {
                     a
                 }
             }
-            Op::Min => {
+            Op::Min | Op::NumberMin => {
                 if b < a {
                     b
                 } else {

@@ -6,7 +6,7 @@ mod float;
 mod integer;
 mod operands;
 
-pub use convert::{convert, convert_lane, float_to_int_range};
+pub use convert::{convert, convert_lane, float_to_int_range, round};
 pub use operands::check_operands;
 
 use crate::{Db, Lane, Op, Scalar, Type, Value};
@@ -49,6 +49,25 @@ pub fn evaluate<'db>(
         _ if scalar.is_float() => float::evaluate(db, op, scalar, args, result),
         _ => integer::evaluate(op, scalar, args),
     }
+}
+
+/// The value of an operation that would otherwise be left to run time, unless it is an error.
+pub fn fold<'db>(
+    db: &'db dyn Db,
+    op: Op,
+    args: &[Arg<'_, 'db>],
+    result: Type<'db>,
+) -> Option<Value> {
+    // The evaluator is for finite numbers.
+    let is_finite = |(ty, value): &Arg| {
+        !ty.scalar().is_some_and(Scalar::is_float)
+            || value.lanes().iter().all(|lane| lane.float().is_finite())
+    };
+    if args.is_empty() {
+        return Some(Value::Zero);
+    }
+    (op == Op::Construct || args.iter().all(is_finite))
+        .then(|| evaluate(db, op, args, result).ok())?
 }
 
 fn construct(args: &[Arg], result: Type) -> Value {

@@ -56,7 +56,7 @@ pub fn check_operands<'a, 'db>(
             find(1, &|lane| !(0..lanes).contains(&lane))
                 .map(|lane| format!("{lane} is not in the range 0 to {}", lanes - 1))
         }
-        Op::View => {
+        Op::View(_) => {
             let length = operand(0).and_then(|(ty, _)| match ty {
                 Type::Bytes(length) => length.fixed(),
                 _ => None,
@@ -75,7 +75,7 @@ fn view_problem<'db>(
     offset: Option<i128>,
     size: Option<i128>,
 ) -> Option<String> {
-    let rules = Rules::Std430;
+    let rules = Rules::STD430;
     let align = i128::from(rules.layout(db, ty).align);
     let minimum = i128::from(rules.minimum_size(db, ty));
     let offset = offset.unwrap_or(0);

@@ -15,7 +15,7 @@ pub fn type_name<'db>(db: &'db dyn Db, ty: Type<'db>) -> String {
         Length::Runtime => None,
     };
     match ty {
-        Type::Error => "{unknown}".to_owned(),
+        Type::Error | Type::AccelerationStructure | Type::RayQuery => "{unknown}".to_owned(),
         Type::Void => "void".to_owned(),
         Type::Scalar(scalar) => scalar.name().to_owned(),
         Type::Vector(scalar, lanes) => format!("vec{lanes}<{}>", scalar.name()),
@@ -53,6 +53,6 @@ fn image_name(image: Image) -> String {
         ImageClass::Storage(format, access) => {
             format!("{name}<{}, {}>", format.name(), access.name())
         }
-        ImageClass::Depth | ImageClass::External => name.to_owned(),
+        ImageClass::Depth | ImageClass::External | ImageClass::Unformatted(_) => name.to_owned(),
     }
 }

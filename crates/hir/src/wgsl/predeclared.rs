@@ -27,7 +27,7 @@ pub(super) enum Generator {
 }
 
 const fn texture(dimension: Dimension, arrayed: bool, class: ImageClass) -> Image {
-    Image { dimension, arrayed, multisampled: false, class }
+    Image { dimension, arrayed, multisampled: false, class, combined: false }
 }
 
 const SAMPLED: ImageClass = ImageClass::Sampled(Scalar::F32);
@@ -78,7 +78,11 @@ const OTHER_TYPES: &[(&str, Predeclared)] = &[
 ];
 
 fn is_spelled(space: &Space) -> bool {
-    !matches!(space, Space::Handle | Space::Input | Space::Output)
+    *space < Space::Handle
+}
+
+fn is_format(format: &TexelFormat) -> bool {
+    format.scalar().bits() == 32
 }
 
 pub(super) fn lookup(name: &str) -> Option<Predeclared> {
@@ -94,7 +98,7 @@ pub(super) fn lookup(name: &str) -> Option<Predeclared> {
                 _ => Predeclared::Generator(Generator::Texture(image)),
             })
         })
-        .or_else(|| TexelFormat::from_name(name).map(Predeclared::Format))
+        .or_else(|| TexelFormat::from_name(name).filter(is_format).map(Predeclared::Format))
 }
 
 fn vector_or_matrix(name: &str) -> Option<Predeclared> {
@@ -140,6 +144,6 @@ pub(super) fn names() -> impl Iterator<Item = String> {
         .chain(BuiltinId::ALL.iter().map(|it| it.name()))
         .chain(Space::ALL.iter().copied().filter(is_spelled).map(Space::name))
         .chain(Access::ALL.iter().map(|it| it.name()))
-        .chain(TexelFormat::ALL.iter().map(|it| it.name()));
+        .chain(TexelFormat::ALL.iter().copied().filter(is_format).map(TexelFormat::name));
     words.map(str::to_owned).chain(suffixed.filter(|name| vector_or_matrix(name).is_some()))
 }

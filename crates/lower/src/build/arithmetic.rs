@@ -17,7 +17,12 @@ impl<'db> Lowerer<'_, 'db> {
         let is_total = self.policy.total_arithmetic;
         match op {
             Op::Construct => self.b.construct(ty, args),
-            Op::Select => self.b.select(a, args[1], args[2]),
+            Op::Select => self.select(a, args[1], args[2]),
+            Op::CountOneBits | Op::FirstLeadingBit | Op::FirstTrailingBit | Op::ReverseBits
+                if scalar.bits() != 32 =>
+            {
+                self.on_words(op, a, scalar)
+            }
             Op::Add | Op::Subtract if matches!(ty, Type::Matrix { .. }) => {
                 self.b.compose(ty, |b, column| {
                     let (left, right) = (b.extract(a, column), b.extract(args[1], column));
@@ -66,6 +71,23 @@ impl<'db> Lowerer<'_, 'db> {
         }
     }
 
+    /// Before SPIR-V 1.4, a selection is between scalars or vectors, lane by lane.
+    fn select(&mut self, condition: ValueId, yes: ValueId, no: ValueId) -> ValueId {
+        let ty = self.b.ty(yes);
+        match ty.as_numeric() {
+            _ if self.b.known(condition).is_some() => self.b.select(condition, yes, no),
+            Some((_, lanes)) if lanes == self.b.ty(condition).lanes() => {
+                self.b.select(condition, yes, no)
+            }
+            Some((_, lanes)) => {
+                let conditions =
+                    self.b.construct(ty.with_scalar(Scalar::Bool), &[condition; 4][..lanes.into()]);
+                self.b.select(conditions, yes, no)
+            }
+            None => self.conditional(condition, true, Some(no), |_| yes),
+        }
+    }
+
     /// Whether a clamp's bounds are constants in the right order.
     fn has_valid_bounds(&self, args: &[ValueId], ty: Type<'db>) -> bool {
         let operand = |index: usize| Some((ty, self.b.f.constant(*args.get(index)?)));
@@ -88,10 +110,14 @@ impl<'db> Lowerer<'_, 'db> {
         let (Some(from), Some(to)) = (source.scalar(), ty.scalar()) else { return value };
         match ty {
             _ if from == to => value,
-            Type::Matrix { rows, .. } => self.b.compose(ty, |b, column| {
-                let column = b.extract(value, column);
-                b.op(Op::Convert, &[column], Type::Vector(to, rows))
-            }),
+            Type::Matrix { columns, rows, .. } => {
+                let column = |index: u8| {
+                    let column = self.b.extract(value, index.into());
+                    self.convert(column, Type::Vector(to, rows))
+                };
+                let columns: Vec<_> = (0..columns).map(column).collect();
+                self.b.construct(ty, &columns)
+            }
             _ if to == Scalar::Bool => self.b.with_number(Op::NotEqual, value, 0),
             _ if from == Scalar::Bool => {
                 let (one, zero) = (self.b.number(ty, 1), self.b.zero(ty));
@@ -99,6 +125,10 @@ impl<'db> Lowerer<'_, 'db> {
             }
             _ if from.is_integer() && to.is_integer() && from.bits() == to.bits() => {
                 self.b.bitcast(value, ty)
+            }
+            _ if from.is_integer() && !from.is_signed_integer() && to.is_signed_integer() => {
+                let resized = self.b.op(Op::Convert, &[value], ty.with_scalar(to.unsigned()));
+                self.b.bitcast(resized, ty)
             }
             _ if from.is_float() && to.is_integer() && self.policy.total_arithmetic => {
                 let (low, high) = float_to_int_range(from, to);

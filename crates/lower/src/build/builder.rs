@@ -1,7 +1,7 @@
 //! Appends instructions and blocks, folding constants and trivial composites as it goes.
 
-use relight_hir::eval::evaluate;
-use relight_hir::{Db, Lane, Op, Run, Scalar, Type, Value};
+use relight_hir::eval::fold;
+use relight_hir::{Code, Db, Hint, Lane, Op, Run, Scalar, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -32,7 +32,9 @@ impl<'db> Builder<'db> {
             names: Vec::new(),
             blocks: Vec::new(),
             order: Vec::new(),
-            exceeded: None,
+            non_uniform: Vec::new(),
+            precise: false,
+            failure: None,
         };
         let constants =
             FxHashMap::with_capacity_and_hasher((capacity / 8).min(256), Default::default());
@@ -49,9 +51,18 @@ impl<'db> Builder<'db> {
     /// Copying a type part by part can take exponential space, so those who do it ask this.
     pub fn is_full(&mut self) -> bool {
         if self.f.insts.len() > MAX_INSTRUCTIONS {
-            self.f.exceeded = Some("4,000,000 instructions");
+            self.fail(Code::Limit, "goes past the limit of 4,000,000 instructions");
         }
-        self.f.exceeded.is_some()
+        self.f.failure.is_some()
+    }
+
+    pub fn fail(&mut self, code: Code, reason: &'static str) {
+        self.f.failure.get_or_insert((code, reason));
+    }
+
+    /// Gives a hint to the construct that the current block is about to open.
+    pub fn hint(&mut self, hint: Hint) {
+        self.current.inspect(|block| self.f.blocks[block.index()].hint = hint);
     }
 
     pub fn new_block(&mut self) -> BlockId {
@@ -153,13 +164,7 @@ impl<'db> Builder<'db> {
         }
         let known: SmallVec<[_; 4]> =
             args.iter().filter_map(|&arg| Some((self.ty(arg), self.f.constant(arg)?))).collect();
-        // The evaluator is for finite numbers.
-        let is_finite = |(ty, value): &(Type, &Value)| {
-            !ty.scalar().is_some_and(Scalar::is_float)
-                || value.lanes().iter().all(|lane| lane.float().is_finite())
-        };
-        let value =
-            known.iter().all(is_finite).then(|| evaluate(self.db, op, &known, ty).ok())??;
+        let value = fold(self.db, op, &known, ty)?;
         drop(known);
         Some(self.constant(ty, value))
     }
@@ -203,7 +208,8 @@ impl<'db> Builder<'db> {
     }
 
     pub fn unsigned(&mut self, value: ValueId) -> ValueId {
-        self.bitcast(value, self.ty(value).with_scalar(Scalar::U32))
+        let ty = self.ty(value);
+        self.bitcast(value, ty.with_scalar(ty.scalar().map_or(Scalar::U32, Scalar::unsigned)))
     }
 
     pub fn construct(&mut self, ty: Type<'db>, parts: &[ValueId]) -> ValueId {

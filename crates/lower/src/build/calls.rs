@@ -1,15 +1,15 @@
 //! Calls. A callee is specialised for the shape of each place that it is given, so that the only
 //! pointers passed are to whole variables, and no texture is passed at all.
 
-use relight_hir::{Decl, ExprId, Function, Length, Type};
+use relight_hir::{Code, Decl, ExprId, Function, Length, Type};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::Lowerer;
-use super::places::{Place, PlaceId, Step};
+use super::places::{Home, Place, PlaceId, Step};
 use crate::Instance;
 use crate::instance::{Shape, ShapeRoot, ShapeStep};
-use crate::ir::{InstKind, ValueId};
+use crate::ir::{InstKind, Merge, Terminator, ValueId};
 
 type Arguments = SmallVec<[ValueId; 8]>;
 
@@ -18,6 +18,9 @@ const MAX_PARAMS: usize = 255;
 
 impl<'db> Lowerer<'_, 'db> {
     pub(super) fn call(&mut self, callee: Decl, args: &[ExprId], ty: Type<'db>) -> ValueId {
+        if let Some(instruction) = &callee.function(self.db).instruction {
+            return self.native(callee, instruction, args, ty);
+        }
         let mut values = Arguments::new();
         let mut shapes = Vec::new();
         for (index, &arg) in args.iter().enumerate() {
@@ -36,10 +39,48 @@ impl<'db> Lowerer<'_, 'db> {
             shapes.push(shape);
         }
         if values.len() > MAX_PARAMS {
-            self.b.f.exceeded = Some("255 arguments in a call, counting the indices in pointers");
+            self.b.fail(
+                Code::Limit,
+                "goes past the limit of 255 arguments in a call, counting the indices in pointers",
+            );
         }
-        let instance = Instance::callee(self.db, callee, shapes, self.context);
+        let constants = || {
+            let known = |(index, &arg): (usize, &ExprId)| {
+                let expr = &self.frame.exprs[arg];
+                let is_offset =
+                    expr.place.is_none() && expr.ty.scalar() != Some(relight_hir::Scalar::Bool);
+                Some((index, is_offset.then(|| self.b.f.constant(self.value(arg)))??.clone()))
+            };
+            args.iter().enumerate().filter_map(known).collect()
+        };
+        let instance =
+            Instance::callee(self.db, callee, shapes, self.context, self.policy.precise, constants);
         self.b.push(InstKind::Call(instance), ty, &values)
+    }
+
+    fn native(
+        &mut self,
+        callee: Decl,
+        instruction: &relight_hir::Instruction,
+        args: &[ExprId],
+        ty: Type<'db>,
+    ) -> ValueId {
+        let operand = |&arg: &ExprId| match self.frame.exprs[arg] {
+            expr if expr.place.is_none() => self.value(arg),
+            expr if expr.ty.is_handle() => self.load(self.place(arg)),
+            _ if self.at(self.place(arg)).home == Home::Raw => self.raw_pointer(self.place(arg)),
+            _ => self.pointer(self.place(arg)),
+        };
+        let operands: Arguments = args.iter().map(operand).collect();
+        if !instruction.ends_invocation {
+            return self.b.push(InstKind::Native(callee), ty, &operands);
+        }
+        // In a branch of its own, so that what follows the call still has a block to go in.
+        let always = self.b.number(Type::BOOL, 1);
+        let target = self.open_branch(always, true, None, Vec::new());
+        self.b.push(InstKind::Native(callee), ty, &operands);
+        self.b.terminate(Merge::None, Terminator::Ended);
+        self.close_branch(target, None)
     }
 
     fn pass_place(&mut self, place: PlaceId, values: &mut Arguments) -> Shape<'db> {
@@ -53,7 +94,7 @@ impl<'db> Lowerer<'_, 'db> {
         };
         let mut steps = Vec::with_capacity(path.len());
         for id in path {
-            let Place { parent, step, ty, .. } = self.at(id);
+            let Place { parent, step, ty, rules, .. } = self.at(id);
             // A constant element is passed too, so that each one does not cost an instance.
             let index = match step {
                 Step::Part(index) if matches!(self.at(parent).ty, Type::Struct(_)) => {
@@ -62,11 +103,11 @@ impl<'db> Lowerer<'_, 'db> {
                 }
                 Step::View { offset, size } => {
                     values.extend([offset, size]);
-                    steps.push(ShapeStep::View(ty));
+                    steps.push(ShapeStep::View(ty, rules));
                     continue;
                 }
                 Step::Part(index) => self.b.u32(index),
-                Step::Index(index) => self.b.unsigned(index),
+                Step::Index(index) => self.convert(index, Type::U32),
                 _ => unreachable!("only members, elements and views have addresses"),
             };
             values.push(index);
@@ -80,7 +121,12 @@ impl<'db> Lowerer<'_, 'db> {
         for (index, param) in function.params.iter().enumerate() {
             self.frame.results[index] = match param.place.and_then(|_| shapes.next()) {
                 Some(shape) => self.receive_place(&param.name, shape).0,
-                None => self.param(param.name.clone(), param.ty, false).0,
+                None => {
+                    let given = self.param(param.name.clone(), param.ty, false);
+                    let known =
+                        self.context.constants.iter().find(|(position, _)| *position == index);
+                    known.map_or(given, |(_, value)| self.b.constant(param.ty, value.clone())).0
+                }
             };
         }
     }
@@ -109,8 +155,11 @@ impl<'db> Lowerer<'_, 'db> {
                 ShapeStep::Index => {
                     (Step::Index(number("index")), self.at(place).ty.part(self.db, 0))
                 }
-                ShapeStep::View(ty) => {
-                    (Step::View { offset: number("offset"), size: number("size") }, ty)
+                ShapeStep::View(ty, rules) => {
+                    let step = Step::View { offset: number("offset"), size: number("size") };
+                    place =
+                        self.add_place(Place { parent: place, step, ty, rules, ..self.at(place) });
+                    continue;
                 }
             };
             place = self.step(place, step, ty);

@@ -1,6 +1,6 @@
 //! Statements, and the phis where control flow joins.
 
-use relight_hir::{Arm, Block, Case, Exits, ExprId, Run, Stmt, Type};
+use relight_hir::{Arm, Block, Case, Code, Exits, ExprId, Run, Stmt, Type};
 use smallvec::SmallVec;
 
 use super::Lowerer;
@@ -101,8 +101,8 @@ impl<'db> Lowerer<'_, 'db> {
                 Stmt::Switch { selector, cases, region } => {
                     self.switch(self.value(*selector), cases, *region)
                 }
-                Stmt::Loop { body, continuing, region } => {
-                    self.loop_statement(body, continuing, *region);
+                Stmt::Loop { body, continuing, region, hint } => {
+                    self.loop_statement(body, continuing, *region, *hint);
                     if !stmt.exits().has(Exits::NEXT) {
                         self.return_anything();
                     }
@@ -117,6 +117,9 @@ impl<'db> Lowerer<'_, 'db> {
                 Stmt::Return(value) => self.return_value(value.map(|it| self.value(it))),
                 Stmt::Discard if self.context.discard == Discard::Demote => {
                     _ = self.b.push(InstKind::Demote, Type::Void, &[])
+                }
+                Stmt::Discard if self.context.discard == Discard::Kill => {
+                    self.b.terminate(Merge::None, Terminator::Kill)
                 }
                 Stmt::Discard => {
                     let (flag, set) = (
@@ -137,8 +140,7 @@ impl<'db> Lowerer<'_, 'db> {
         });
         self.control.depth += 1;
         if self.control.depth > MAX_DEPTH {
-            self.b.f.exceeded =
-                Some("1,023 levels of control flow, where each `else if` is a level");
+            self.b.fail(Code::Limit, "goes past the limit of 1,023 levels of control flow, where each `else if` is a level");
         }
         Target {
             block: self.b.new_block(),
@@ -255,7 +257,7 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     /// Opens a construct whose inside runs if `condition` equals `when`.
-    fn open_branch(
+    pub(super) fn open_branch(
         &mut self,
         condition: ValueId,
         when: bool,
@@ -270,7 +272,7 @@ impl<'db> Lowerer<'_, 'db> {
         target
     }
 
-    fn close_branch(&mut self, mut target: Target, result: Option<ValueId>) -> ValueId {
+    pub(super) fn close_branch(&mut self, mut target: Target, result: Option<ValueId>) -> ValueId {
         self.jump(&mut target, Edge { result, is_return: false });
         self.leave(&target).unwrap_or_default()
     }
@@ -292,15 +294,20 @@ impl<'db> Lowerer<'_, 'db> {
         self.close_branch(target, skipped.and(Some(result)))
     }
 
-    pub(super) fn open_guard(&mut self, condition: ValueId, when: bool, region: Run) {
-        let skipped = self.b.number(Type::BOOL, (!when).into());
-        let target = self.open_branch(condition, when, Some(skipped), self.body.assigned(region));
+    pub(super) fn open_guard(
+        &mut self,
+        condition: ValueId,
+        when: bool,
+        skipped: Option<ValueId>,
+        region: Run,
+    ) {
+        let target = self.open_branch(condition, when, skipped, self.body.assigned(region));
         self.control.guards.push(target);
     }
 
-    pub(super) fn close_guard(&mut self, result: ValueId) -> ValueId {
+    pub(super) fn close_guard(&mut self, result: Option<ValueId>) -> ValueId {
         let target = self.control.guards.pop().expect("an open guard");
-        self.close_branch(target, Some(result))
+        self.close_branch(target, result)
     }
 
     fn if_statement(&mut self, arms: &[Arm], otherwise: &Block, region: Run) {
@@ -310,6 +317,7 @@ impl<'db> Lowerer<'_, 'db> {
         for (index, arm) in arms.iter().enumerate() {
             self.evaluate(arm.prelude);
             let condition = self.value(arm.condition);
+            self.b.hint(self.b.known(condition).map_or(arm.hint, |_| relight_hir::Hint::None));
             match self.b.known(condition) {
                 Some(0) => continue,
                 Some(_) => {}
@@ -330,7 +338,7 @@ impl<'db> Lowerer<'_, 'db> {
                     self.restore(&target, &before);
                     self.b.begin(no);
                     open.push(target);
-                    if self.b.f.exceeded.is_none() {
+                    if self.b.f.failure.is_none() {
                         continue;
                     }
                 }
@@ -345,36 +353,68 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     fn switch(&mut self, selector: ValueId, cases: &[Case], region: Run) {
-        let exit = self.target(self.body.assigned(region));
-        let before = self.snapshot(&exit);
+        let mut exit = self.target(self.body.assigned(region));
         let known = self.b.known(selector).map(|it| it as i64);
+        let position = |is_it: &dyn Fn(&Case) -> bool| cases.iter().position(is_it);
         let chosen = known.and_then(|it| {
-            cases
-                .iter()
-                .find(|case| case.values.contains(&it))
-                .or(cases.iter().find(|it| it.is_default))
+            position(&|case| case.values.contains(&it)).or(position(&|case| case.is_default))
         });
-        let cases = chosen.map_or(cases, std::slice::from_ref);
-
-        let blocks: Vec<_> = cases.iter().map(|_| self.b.new_block()).collect();
-        let default = blocks[cases.iter().position(|case| case.is_default).unwrap_or(0)];
-        let targets = cases.iter().zip(&blocks).filter(|&(_, &block)| block != default);
+        let cases =
+            chosen.filter(|&it| !cases[it].falls_through).map_or(cases, |it| &cases[it..=it]);
+        // Each case is a target too, for the one before it may fall into it.
+        let mut starts = Vec::with_capacity(cases.len());
+        for _ in cases {
+            let mut start = self.target(exit.variables.clone());
+            self.control.depth -= 1;
+            Self::add_edge(&self.variables, &mut start, Edge::default());
+            starts.push(start);
+        }
+        let default = starts[cases.iter().position(|case| case.is_default).unwrap_or(0)].block;
+        let targets = cases.iter().zip(&starts).filter(|(_, start)| start.block != default);
         let targets = targets
-            .flat_map(|(case, &block)| case.values.iter().map(move |&value| (value, block)))
+            .flat_map(|(case, start)| case.values.iter().map(|&value| (value, start.block)))
             .collect();
         self.b.terminate(
             Merge::Selection(exit.block),
             Terminator::Switch { selector, default, cases: targets },
         );
-        let mut exit = exit;
-        for (case, block) in cases.iter().zip(blocks) {
-            self.restore(&exit, &before);
+        for (index, case) in cases.iter().enumerate() {
             self.control.breaks.push(exit);
-            self.b.begin(block);
+            self.control.depth += 1;
+            self.arrive(&starts[index]);
             self.block(&case.block.stmts);
-            self.break_with(Edge::default());
+            match starts.get_mut(index + 1).filter(|_| case.falls_through) {
+                Some(next) => self.jump(next, Edge::default()),
+                None => self.break_with(Edge::default()),
+            }
             exit = self.control.breaks.pop().expect("this switch's own target");
         }
         self.leave_breakable(exit);
+    }
+
+    /// Runs `inside`, which assigns to no variable, with the position of `selector` in `values`.
+    pub(super) fn choose(
+        &mut self,
+        selector: ValueId,
+        values: &[i64],
+        ty: Type<'db>,
+        mut inside: impl FnMut(&mut Self, usize) -> ValueId,
+    ) -> ValueId {
+        let blocks: Vec<_> = values.iter().map(|_| self.b.new_block()).collect();
+        let Some(&default) = blocks.first() else {
+            return if ty == Type::Void { selector } else { self.b.zero(ty) };
+        };
+        let mut exit = self.target(Vec::new());
+        let cases = values.iter().copied().zip(blocks.iter().copied()).skip(1).collect();
+        self.b.terminate(
+            Merge::Selection(exit.block),
+            Terminator::Switch { selector, default, cases },
+        );
+        for (index, block) in blocks.into_iter().enumerate() {
+            self.b.begin(block);
+            let result = Some(inside(self, index)).filter(|_| ty != Type::Void);
+            self.jump(&mut exit, Edge { result, is_return: false });
+        }
+        self.leave(&exit).unwrap_or_default()
     }
 }

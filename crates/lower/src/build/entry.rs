@@ -6,7 +6,7 @@ use relight_hir::{Barrier, Builtin, Decl, EntryPoint, Function, IoAttributes, Le
 use relight_hir::{Setting, Space, Stage, Type, Varying};
 
 use super::Lowerer;
-use super::places::PlaceId;
+use super::places::{PlaceId, Step};
 use crate::instance::{Discard, footprint};
 use crate::ir::{InstKind, InterfaceVariable, Merge, Terminator, ValueId};
 
@@ -50,7 +50,7 @@ impl<'db> Lowerer<'_, 'db> {
             self.clear(place, Some(share));
         }
         if share.is_some() {
-            self.b.op(Op::Barrier(Barrier::Workgroup), &[], Type::Void);
+            self.b.op(Op::Barrier(Barrier::WORKGROUP), &[], Type::Void);
         }
     }
 
@@ -129,7 +129,7 @@ impl<'db> Lowerer<'_, 'db> {
 
     pub(super) fn leave_stage(&mut self, entry: &EntryPoint<'db>, result: Option<ValueId>) {
         result.inspect(|&result| self.write_result(result, &mut entry.outputs.iter()));
-        if entry.stage == Stage::Vertex && self.context.entry.is_some_and(|it| it.point_size) {
+        if entry.stage == Stage::Vertex && self.context.conventions.point_size {
             let one = self.b.number(Type::F32, 1);
             self.write(&builtin(Builtin::PointSize, Type::F32), one);
         }
@@ -154,20 +154,35 @@ impl<'db> Lowerer<'_, 'db> {
         }
     }
 
-    fn write(&mut self, varying: &Varying<'db>, mut value: ValueId) {
-        match (varying.io.builtin, self.context.entry) {
-            (Some(Builtin::Position), Some(conventions)) if conventions.flip_y => {
-                let y = self.b.extract(value, 1);
-                let flipped = self.b.unary(Op::Negate, y);
-                value = self.b.push(InstKind::Insert(1), varying.ty, &[value, flipped]);
-            }
-            (Some(Builtin::FragDepth), Some(conventions)) if conventions.clamp_depth => {
-                value = self.saturate(value)
-            }
-            _ => {}
-        }
+    fn write(&mut self, varying: &Varying<'db>, value: ValueId) {
         let place = self.varying(varying, Space::Output);
         let value = self.convert(value, self.at(place).ty);
         self.store(place, value);
+    }
+
+    /// What the conventions make of a value that is stored in an output, or in one of its lanes.
+    pub(super) fn adjust_output(&mut self, place: PlaceId, value: ValueId) -> ValueId {
+        let io = match self.b.f[self.path(place).0].kind {
+            InstKind::Varying(index, _) => Some(self.b.f.interface[index as usize].io),
+            InstKind::Global(decl, _) => decl.global(self.db).io,
+            _ => None,
+        };
+        let (conventions, ty) = (self.context.conventions, self.b.ty(value));
+        match (io.and_then(|io| io.builtin), self.at(place).step) {
+            (Some(Builtin::FragDepth), _) if conventions.clamp_depth => self.saturate(value),
+            (Some(Builtin::Position), _) if !conventions.flip_y => value,
+            (Some(Builtin::Position), _) if ty.lanes() > 1 => {
+                let y = self.b.extract(value, 1);
+                let flipped = self.b.unary(Op::Negate, y);
+                self.b.push(InstKind::Insert(1), ty, &[value, flipped])
+            }
+            (Some(Builtin::Position), Step::Part(1)) => self.b.unary(Op::Negate, value),
+            (Some(Builtin::Position), Step::Index(lane)) => {
+                let (is_y, flipped) =
+                    (self.b.with_number(Op::Equal, lane, 1), self.b.unary(Op::Negate, value));
+                self.b.select(is_y, flipped, value)
+            }
+            _ => value,
+        }
     }
 }

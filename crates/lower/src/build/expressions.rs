@@ -4,7 +4,7 @@ use relight_hir::{AtomicOp, Barrier, ExprId, ExprKind, Op, Run, Space, Type};
 use smallvec::SmallVec;
 
 use super::Lowerer;
-use super::places::{PlaceId, Step};
+use super::places::{Home, Place, PlaceId, Step};
 use super::promotion::Storage;
 use crate::ir::{InstKind, ValueId};
 
@@ -35,7 +35,11 @@ impl<'db> Lowerer<'_, 'db> {
                     self.frame.results[id.index()] = self.place_expression(id).0
                 }
                 _ => {
-                    let value = self.value_expression(id);
+                    let value = if self.has_choices {
+                        self.for_each_choice(id)
+                    } else {
+                        self.value_expression(id)
+                    };
                     self.frame.results[id.index()] = value.0;
                     if self.frame.storage[id.index()] == Storage::Memory {
                         let copy = self.temporary(value);
@@ -63,14 +67,20 @@ impl<'db> Lowerer<'_, 'db> {
             ExprKind::Swizzle { base, lanes } => {
                 self.step(self.place(base), Step::Swizzle(lanes), expr.ty)
             }
-            ExprKind::Op { args, .. } => {
+            ExprKind::Op { op, args } => {
                 let args = exprs.args(args);
-                self.view(
-                    self.place(args[0]),
-                    self.value(args[1]),
-                    args.get(2).map(|&it| self.value(it)),
-                    expr.ty,
-                )
+                match op {
+                    Op::View(rules) => {
+                        let size = args.get(2).map(|&it| self.value(it));
+                        self.view(self.place(args[0]), self.value(args[1]), size, expr.ty, rules)
+                    }
+                    Op::AtAddress(rules) => self.at_address(self.value(args[0]), expr.ty, rules),
+                    Op::Texel => {
+                        self.step(self.place(args[0]), Step::Texel(self.value(args[1])), expr.ty)
+                    }
+                    Op::Counter => self.counter(self.place(args[0])),
+                    _ => self.follow(self.value(args[0]), expr),
+                }
             }
             // A parameter, which has been received already.
             _ => self.place(id),
@@ -78,7 +88,7 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     #[inline]
-    fn value_expression(&mut self, id: ExprId) -> ValueId {
+    pub(super) fn value_expression(&mut self, id: ExprId) -> ValueId {
         let exprs = self.frame.exprs;
         let expr = &exprs[id];
         match expr.kind {
@@ -102,7 +112,9 @@ impl<'db> Lowerer<'_, 'db> {
             }
             ExprKind::Op { op, args } => self.special_operation(op, exprs.args(args), expr.ty),
             ExprKind::Call { callee, args } => self.call(callee, exprs.args(args), expr.ty),
-            ExprKind::Join { guard, value } => self.join(guard, id, self.value(value)),
+            ExprKind::Join { guard, value } | ExprKind::Guarded { guard, value } => {
+                self.join(guard, id, self.value(value))
+            }
             _ => self.value(id),
         }
     }
@@ -152,7 +164,10 @@ impl<'db> Lowerer<'_, 'db> {
             }
             kind => matches!(
                 kind,
-                ExprKind::Constant(_) | ExprKind::Part { .. } | ExprKind::Swizzle { .. }
+                ExprKind::Constant(_)
+                    | ExprKind::Global(_)
+                    | ExprKind::Part { .. }
+                    | ExprKind::Swizzle { .. }
             ),
         };
         self.frame.is_formula
@@ -162,14 +177,19 @@ impl<'db> Lowerer<'_, 'db> {
 
     /// Returns the last expression that it has dealt with.
     fn guard(&mut self, id: ExprId, condition: ExprId, when: bool, join: ExprId) -> ExprId {
-        let condition = self.value(condition);
+        let (condition, end) = (self.value(condition), self.frame.exprs[join]);
+        let skipped = |this: &mut Self| match end.kind {
+            ExprKind::Join { .. } => Some(this.b.number(Type::BOOL, (!when).into())),
+            _ => (end.ty != Type::Void).then(|| this.b.zero(end.ty)),
+        };
         match self.b.known(condition) {
             Some(known) if (known != 0) != when => {
-                self.frame.results[join.index()] = condition.0;
+                self.frame.results[join.index()] = skipped(self).unwrap_or_default().0;
                 return join;
             }
             None if !self.is_eager(id, join) => {
-                self.open_guard(condition, when, Run { start: id.0, end: join.0 })
+                let skipped = skipped(self);
+                self.open_guard(condition, when, skipped, Run { start: id.0, end: join.0 })
             }
             _ => {}
         }
@@ -181,12 +201,16 @@ impl<'db> Lowerer<'_, 'db> {
             return value;
         };
         let condition = self.value(condition);
-        if self.b.known(condition).is_some() {
-            value
-        } else if self.is_eager(guard, id) {
-            self.b.binary(if when { Op::And } else { Op::Or }, condition, value)
-        } else {
-            self.close_guard(value)
+        let end = self.frame.exprs[id];
+        match end.kind {
+            _ if self.b.known(condition).is_some() => value,
+            _ if !self.is_eager(guard, id) => {
+                self.close_guard((end.ty != Type::Void).then_some(value))
+            }
+            ExprKind::Join { .. } => {
+                self.b.binary(if when { Op::And } else { Op::Or }, condition, value)
+            }
+            _ => value,
         }
     }
 
@@ -196,10 +220,12 @@ impl<'db> Lowerer<'_, 'db> {
             Op::Image(op) => self.image_operation(op, args, ty),
             Op::Atomic(op) => self.atomic(op, args, ty),
             Op::ArrayLength => self.length(self.place(args[0])),
+            Op::Refer => self.refer(self.place(args[0])),
+            Op::NonUniform => self.b.push(InstKind::Op(op), ty, &[self.value(args[0])]),
             Op::UniformLoad => {
-                self.b.op(Op::Barrier(Barrier::Workgroup), &[], Type::Void);
+                self.b.op(Op::Barrier(Barrier::WORKGROUP), &[], Type::Void);
                 let value = self.load(self.place(args[0]));
-                self.b.op(Op::Barrier(Barrier::Workgroup), &[], Type::Void);
+                self.b.op(Op::Barrier(Barrier::WORKGROUP), &[], Type::Void);
                 value
             }
             _ => {
@@ -216,8 +242,21 @@ impl<'db> Lowerer<'_, 'db> {
 
     fn atomic(&mut self, op: AtomicOp, args: &[ExprId], ty: Type<'db>) -> ValueId {
         let place = self.place(args[0]);
-        let mut operands = SmallVec::<[_; 3]>::from_slice(&[self.pointer(place)]);
-        operands.extend(args[1..].iter().map(|&arg| self.value(arg)));
+        let Place { space, home, .. } = self.at(place);
+        let mut values: SmallVec<[_; 2]> = args[1..].iter().map(|&arg| self.value(arg)).collect();
+        if !space.is_shared() {
+            return self.unshared_atomic(op, place, &values);
+        }
+        if home == Home::Raw && space != Space::Physical {
+            return self.raw_atomic(op, place, &mut values);
+        }
+        let mut operands = SmallVec::<[_; 3]>::new();
+        operands.push(if home == Home::Raw {
+            self.raw_pointer(place)
+        } else {
+            self.pointer(place)
+        });
+        operands.extend(values);
         let result = if op == AtomicOp::CompareExchange { self.b.ty(operands[1]) } else { ty };
         let perform =
             |this: &mut Self| this.b.push(InstKind::Op(Op::Atomic(op)), result, &operands);
@@ -231,10 +270,30 @@ impl<'db> Lowerer<'_, 'db> {
         } else {
             self.unless_discarded(place, skipped, perform)
         };
-        if op != AtomicOp::CompareExchange {
+        if result == ty {
             return old;
         }
         let exchanged = self.b.binary(Op::Equal, old, operands[2]);
         self.b.construct(ty, &[old, exchanged])
+    }
+
+    /// No other invocation sees the place, and the target has no atomic operations on it.
+    fn unshared_atomic(&mut self, op: AtomicOp, place: PlaceId, values: &[ValueId]) -> ValueId {
+        let old = self.load(place);
+        let new = match op {
+            AtomicOp::Add => self.b.binary(Op::Add, old, values[0]),
+            AtomicOp::Min => self.b.binary(Op::Min, old, values[0]),
+            AtomicOp::Max => self.b.binary(Op::Max, old, values[0]),
+            AtomicOp::And => self.b.binary(Op::And, old, values[0]),
+            AtomicOp::Or => self.b.binary(Op::Or, old, values[0]),
+            AtomicOp::Xor => self.b.binary(Op::Xor, old, values[0]),
+            AtomicOp::CompareExchange => {
+                let is_equal = self.b.binary(Op::Equal, old, values[1]);
+                self.b.select(is_equal, values[0], old)
+            }
+            _ => values[0],
+        };
+        self.store(place, new);
+        old
     }
 }

@@ -14,19 +14,22 @@ use crate::ir::ValueId;
 const MAX_BIAS: f32 = 15.99;
 
 #[derive(Default)]
-struct Operands([Option<ValueId>; Role::ALL.len()]);
+struct Operands {
+    values: [Option<ValueId>; Role::ALL.len()],
+    sparse: bool,
+}
 
 impl Operands {
     fn get(&self, role: Role) -> Option<ValueId> {
-        self.0[role as usize]
+        self.values[role as usize]
     }
 
     fn set(&mut self, role: Role, value: ValueId) {
-        self.0[role as usize] = Some(value);
+        self.values[role as usize] = Some(value);
     }
 
     fn update(&mut self, role: Role, change: impl FnOnce(ValueId) -> ValueId) {
-        self.0[role as usize] = self.get(role).map(change);
+        self.values[role as usize] = self.get(role).map(change);
     }
 }
 
@@ -44,10 +47,10 @@ impl<'db> Lowerer<'_, 'db> {
         args: &[ExprId],
         ty: Type<'db>,
     ) -> ValueId {
-        let Type::Image(image) = self.frame.exprs[args[0]].ty else {
+        let Type::Image(image) = self.at(self.place(args[0])).ty else {
             unreachable!("an image comes first")
         };
-        let mut operands = Operands::default();
+        let mut operands = Operands { sparse: op.sparse, ..Operands::default() };
         for (role, &arg) in op.operands().zip(args) {
             let is_handle = matches!(role, Role::Image | Role::Sampler);
             operands
@@ -55,7 +58,9 @@ impl<'db> Lowerer<'_, 'db> {
         }
         let texture = Texture { value: operands.get(Role::Image).unwrap_or_default(), image };
         match op.action {
-            ImageAction::Levels | ImageAction::Samples => self.issue(op.action, &operands, ty),
+            ImageAction::Levels | ImageAction::Samples | ImageAction::LevelOfDetail => {
+                self.issue(op.action, &operands, ty)
+            }
             ImageAction::Size => {
                 let level = operands
                     .get(Role::Level)
@@ -85,8 +90,10 @@ impl<'db> Lowerer<'_, 'db> {
 
     fn issue(&mut self, action: ImageAction, operands: &Operands, ty: Type<'db>) -> ValueId {
         let present = Role::ALL.into_iter().filter(|&role| operands.get(role).is_some());
-        let args: SmallVec<[_; 8]> = operands.0.iter().flatten().copied().collect();
-        self.b.op(Op::Image(ImageOp::new(action, present)), &args, ty)
+        let args: SmallVec<[_; 8]> = operands.values.iter().flatten().copied().collect();
+        let mut op = ImageOp::new(action, present);
+        op.sparse = operands.sparse;
+        self.b.op(Op::Image(op), &args, ty)
     }
 
     fn query(
@@ -127,7 +134,7 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     fn merge_layer(&mut self, operands: &mut Operands) {
-        let Some(layer) = operands.0[Role::Layer as usize].take() else { return };
+        let Some(layer) = operands.values[Role::Layer as usize].take() else { return };
         operands.update(Role::Coordinate, |coordinate| {
             let (scalar, lanes) = self.b.ty(coordinate).as_numeric().unwrap_or((Scalar::F32, 1));
             let layer = self.convert(layer, Type::Scalar(scalar));
@@ -151,6 +158,20 @@ impl<'db> Lowerer<'_, 'db> {
         operands.update(Role::Sample, |sample| {
             self.clamp_by_query(texture, ImageAction::Samples, sample)
         });
+        if let Some(offset) =
+            operands.get(Role::Offset).filter(|&it| self.b.f.constant(it).is_none())
+        {
+            operands.values[Role::Offset as usize] = None;
+            operands.update(Role::Coordinate, |coordinate| {
+                let (ty, zero) = (self.b.ty(coordinate), self.b.zero(Type::I32));
+                let offset =
+                    self.b.construct(ty, &[offset, zero][..1 + usize::from(texture.image.arrayed)]);
+                self.b.binary(Op::Add, coordinate, offset)
+            });
+        }
+        if operands.sparse {
+            return self.issue(ImageAction::Load, &operands, ty);
+        }
         if self.policy.memory_safety {
             let size = self.size(texture, operands.get(Role::Level));
             operands.update(Role::Coordinate, |coordinate| self.clamp_below(coordinate, size));
@@ -200,7 +221,15 @@ impl<'db> Lowerer<'_, 'db> {
         if self.policy.total_arithmetic {
             operands.update(Role::Bias, |bias| self.clamp(bias, -16.0, MAX_BIAS.into()));
         }
-        if operands.get(Role::Reference).is_some() {
+        if action == ImageAction::Sample
+            && operands.get(Role::Offset).is_some_and(|it| self.b.f.constant(it).is_none())
+        {
+            self.b.fail(
+                relight_hir::Code::NotConstant,
+                "samples a texture with an offset that is not a constant",
+            );
+        }
+        if operands.sparse || operands.get(Role::Reference).is_some() {
             return self.issue(action, &operands, ty);
         }
         if action == ImageAction::Gather && operands.get(Role::Component).is_none() {

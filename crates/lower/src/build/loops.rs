@@ -2,7 +2,7 @@
 //!
 //! A driver may assume that a loop ends, and on that ground delete bounds checks.
 
-use relight_hir::{Block, ExprId, Op, Run, Scalar, Stmt, Type};
+use relight_hir::{Block, ExprId, Hint, Op, Run, Scalar, Stmt, Type};
 
 use super::Lowerer;
 use crate::ir::{BlockId, InstKind, Merge, Terminator, ValueId};
@@ -11,7 +11,13 @@ use crate::ir::{BlockId, InstKind, Merge, Terminator, ValueId};
 type ExitTest = (ValueId, bool);
 
 impl Lowerer<'_, '_> {
-    pub(super) fn loop_statement(&mut self, body: &Block, continuing: &Block, region: Run) {
+    pub(super) fn loop_statement(
+        &mut self,
+        body: &Block,
+        continuing: &Block,
+        region: Run,
+        hint: Hint,
+    ) {
         let exit = self.target(self.body.assigned(region));
         let latch = self.target(self.body.assigned_before_continuing(body, region));
         let variables = exit.variables.clone();
@@ -24,6 +30,7 @@ impl Lowerer<'_, '_> {
         };
         let phis: Vec<_> = variables.iter().map(start_phi).collect();
         let first = self.b.new_block();
+        self.b.hint(hint);
         self.b.terminate(
             Merge::Loop { exit: exit.block, continuing: latch.block },
             Terminator::Jump(first),

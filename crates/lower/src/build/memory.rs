@@ -3,10 +3,10 @@
 //! Values have no layout, so an aggregate in a buffer is copied part by part. That also leaves its
 //! padding untouched.
 
-use relight_hir::{AtomicOp, Op, Space, Type};
+use relight_hir::{AtomicOp, Code, Op, Space, Type};
 
 use super::Lowerer;
-use super::places::{Home, Place, PlaceId, Step};
+use super::places::{Home, Place, PlaceId, Step, is_array_of_vectors};
 use crate::instance::Discard;
 use crate::ir::{InstKind, ValueId};
 
@@ -15,12 +15,13 @@ const MAX_UNROLLED_SCALARS: u32 = 64;
 
 impl<'db> Lowerer<'_, 'db> {
     pub(super) fn load(&mut self, id: PlaceId) -> ValueId {
-        let Place { parent, step, ty, space, home } = self.at(id);
+        let Place { parent, step, ty, space, home, .. } = self.at(id);
         // Some drivers misread a single lane of a vector in read-only memory.
         let through_vector = || {
             matches!(space, Space::Uniform | Space::PushConstant)
                 && home == Home::Typed
                 && matches!(self.at(parent).ty, Type::Vector(..))
+                && !self.is_split(parent)
         };
         match step {
             Step::Promoted(variable) => self.variables[variable.index()],
@@ -44,7 +45,10 @@ impl<'db> Lowerer<'_, 'db> {
                     Type::Atomic(scalar) => {
                         self.b.op(Op::Atomic(AtomicOp::Load), &[pointer], Type::Scalar(scalar))
                     }
-                    _ => self.b.push(InstKind::Load, ty, &[pointer]),
+                    _ => {
+                        let stored = self.b.push(InstKind::Load, self.b.ty(pointer), &[pointer]);
+                        self.convert(stored, ty)
+                    }
                 }
             }
         }
@@ -63,10 +67,21 @@ impl<'db> Lowerer<'_, 'db> {
 
     #[inline]
     fn is_split(&self, id: PlaceId) -> bool {
-        let Place { ty, space, home, .. } = self.at(id);
+        let Place { parent, ty, space, home, rules, step } = self.at(id);
         match ty {
             Type::Array(_) | Type::Struct(_) => space.has_layout() || home == Home::Raw,
-            _ => home == Home::Raw && !matches!(ty, Type::Scalar(_)),
+            Type::Vector(..)
+                if rules.transposed
+                    && matches!(step, Step::Part(_) | Step::Index(_))
+                    && matches!(self.at(parent).ty, Type::Matrix { .. }) =>
+            {
+                home == Home::Raw || is_array_of_vectors(self.at(parent).ty)
+            }
+            Type::Vector(..) => home == Home::Raw && space != Space::Physical,
+            Type::Matrix { .. } => {
+                home == Home::Raw || space.has_layout() && is_array_of_vectors(ty)
+            }
+            _ => false,
         }
     }
 
@@ -136,9 +151,23 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     pub(super) fn store(&mut self, id: PlaceId, value: ValueId) {
-        let Place { parent, step, ty, home, .. } = self.at(id);
+        let Place { parent, step, ty, home, space, .. } = self.at(id);
         match step {
             Step::Promoted(variable) => self.variables[variable.index()] = value,
+            _ if matches!(
+                space,
+                Space::Uniform | Space::PushConstant | Space::ShaderRecord | Space::Input
+            ) =>
+            {
+                self.b.fail(Code::InvalidAssignment, "writes to memory that is read-only");
+            }
+            // Another invocation may be writing the other lanes.
+            Step::Swizzle(lanes) if space.is_shared() => {
+                for (from, &to) in (0..).zip(&lanes[..ty.lanes().into()]) {
+                    let (place, lane) = (self.part(parent, to.into()), self.b.extract(value, from));
+                    self.store(place, lane);
+                }
+            }
             Step::Swizzle(lanes) => {
                 let (old, whole) = (self.load(parent), self.at(parent).ty);
                 let mut merged = [0, 1, 2, 3];
@@ -163,6 +192,9 @@ impl<'db> Lowerer<'_, 'db> {
             _ if home == Home::Raw => self.store_raw(id, value),
             _ => {
                 let pointer = self.pointer(id);
+                let value =
+                    if space == Space::Output { self.adjust_output(id, value) } else { value };
+                let value = self.convert(value, self.b.ty(pointer));
                 self.b.push(InstKind::Store, Type::Void, &[pointer, value]);
             }
         }

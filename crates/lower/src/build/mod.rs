@@ -4,6 +4,7 @@
 //! Mössenböck's "Single-pass generation of static single-assignment form for structured languages".
 
 mod arithmetic;
+mod bit_widths;
 mod builder;
 mod calls;
 mod control;
@@ -16,6 +17,7 @@ mod overrides;
 mod places;
 mod promotion;
 mod raw_memory;
+mod references;
 
 use relight_hir::{Body, Db, Decl, EntryPoint, ExprId, Exprs, Policy, Type};
 use rustc_hash::FxHashMap;
@@ -24,6 +26,7 @@ use self::builder::Builder;
 use self::control::Control;
 pub use self::overrides::{lower_length, placeholder_default, storage_type};
 use self::places::{Place, PlaceId};
+pub use self::places::{is_array_of_vectors, stored_type};
 use self::promotion::Storage;
 use crate::Instance;
 use crate::instance::Context;
@@ -48,6 +51,8 @@ struct Lowerer<'a, 'db> {
     entry: Option<&'db EntryPoint<'db>>,
     /// What the function returns in the source, which for an entry point is its outputs.
     result: Type<'db>,
+    /// Whether some place may be in any of several resources.
+    has_choices: bool,
 }
 
 /// The expressions that are being lowered: those of the body, or of a formula.
@@ -84,6 +89,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
     ) -> Self {
         let mut policy = body.policy;
         policy.memory_safety &= context.checked;
+        policy.precise |= context.precise;
         let count = frame.results.len();
         Self {
             db,
@@ -100,6 +106,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             tables: FxHashMap::default(),
             entry: None,
             result: Type::Void,
+            has_choices: false,
         }
     }
 }
@@ -107,7 +114,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
 pub(crate) fn lower_instance<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Function<'db> {
     let (decl, context) = (instance.decl(db), instance.context(db));
     let (function, body) = (decl.function(db), decl.body(db));
-    let entry = function.entry.as_deref().filter(|_| context.entry.is_some());
+    let entry = function.entry.as_deref().filter(|_| context.is_entry);
     let result = if entry.is_some() { Type::Void } else { function.result };
     let builder = Builder::new(db, function.name.clone(), result, body.exprs.nodes().len());
     let frame = Frame::new(&body.exprs, promotion::plan(db, body), false);
@@ -119,5 +126,6 @@ pub(crate) fn lower_instance<'db>(db: &'db dyn Db, instance: Instance<'db>) -> F
     }
     lowerer.evaluate(body.prologue);
     lowerer.function_body(&body.block, function.result);
+    lowerer.b.f.precise = lowerer.policy.precise;
     lowerer.b.finish()
 }

@@ -10,7 +10,7 @@ use relight_hir::{Body, Db, Decl, Formula, Lane, Op, Policy, Scalar, Setting, Ty
 use super::builder::Builder;
 use super::promotion::Storage;
 use super::{Frame, Lowerer};
-use crate::instance::{Context, Discard};
+use crate::instance::Context;
 use crate::ir::{Function, InstKind, Merge, Terminator, ValueId};
 
 const INTEGER_MARKER: i64 = 0x8000_ABCD;
@@ -41,14 +41,9 @@ pub fn lower_length<'db>(
     formula: Formula<'db>,
     overrides: &Fixed,
 ) -> Function<'db> {
-    let context = Context {
-        checked: false,
-        discard: Discard::Unused,
-        overrides: overrides.clone(),
-        entry: None,
-    };
+    let context = Context { overrides: overrides.clone(), ..Context::default() };
     let body =
-        Body { policy: Policy { total_arithmetic: true, memory_safety: false }, ..Body::default() };
+        Body { policy: Policy { total_arithmetic: true, ..Policy::default() }, ..Body::default() };
     let builder = Builder::new(db, "length".into(), Type::U32, 0);
     let mut lowerer = Lowerer::new(db, &context, &body, formula_frame(db, formula), builder);
     let length = lowerer.formula(formula);

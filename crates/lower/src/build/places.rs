@@ -3,7 +3,7 @@
 //! That gives each access one full chain of indices, as some drivers need.
 
 use relight_hir::layout::Rules;
-use relight_hir::{Decl, ExprId, Length, Op, Space, Type};
+use relight_hir::{Decl, ExprId, Length, Op, Scalar, Space, Type};
 use smallvec::SmallVec;
 
 use super::Lowerer;
@@ -20,6 +20,7 @@ pub(super) struct Place<'db> {
     pub ty: Type<'db>,
     pub space: Space,
     pub home: Home,
+    pub rules: Rules,
 }
 
 /// How the root of a place is represented.
@@ -29,6 +30,8 @@ pub(super) enum Home {
     Typed,
     /// An array of words, addressed by byte offset.
     Raw,
+    /// One of several resources, which only the running shader knows.
+    Chosen,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +48,29 @@ pub(super) enum Step {
         offset: ValueId,
         size: ValueId,
     },
+    /// A texel of an image, at a coordinate.
+    Texel(ValueId),
+    /// A root: the resource that a reference leads to.
+    Chosen(ValueId),
+    /// The counter of a chosen buffer.
+    Counter,
+}
+
+pub(super) type Indices = SmallVec<[ValueId; 6]>;
+
+/// The target has only float matrices.
+pub fn is_array_of_vectors(ty: Type) -> bool {
+    matches!(ty, Type::Matrix { scalar, .. } if !scalar.is_float())
+}
+
+/// Booleans have no bits that the host could know, so they are stored as integers.
+#[inline]
+pub fn stored_type(ty: Type, space: Space) -> Type {
+    if ty.scalar() == Some(Scalar::Bool) && space.has_layout() {
+        ty.with_scalar(Scalar::U32)
+    } else {
+        ty
+    }
 }
 
 impl<'db> Lowerer<'_, 'db> {
@@ -61,7 +87,15 @@ impl<'db> Lowerer<'_, 'db> {
 
     #[inline]
     pub(super) fn step(&mut self, parent: PlaceId, step: Step, ty: Type<'db>) -> PlaceId {
-        self.add_place(Place { parent, step, ty, ..self.at(parent) })
+        let mut place = Place { parent, step, ty, ..self.at(parent) };
+        match step {
+            Step::Part(index) if place.space.has_layout() => {
+                place.rules = place.rules.inside(self.db, self.at(parent).ty, index)
+            }
+            Step::Texel(_) => place.space = Space::Texel,
+            _ => {}
+        }
+        self.add_place(place)
     }
 
     pub(super) fn part(&mut self, parent: PlaceId, index: u32) -> PlaceId {
@@ -79,6 +113,7 @@ impl<'db> Lowerer<'_, 'db> {
             ty: inst.ty,
             space,
             home,
+            rules: Rules::STD430,
         })
     }
 
@@ -89,15 +124,21 @@ impl<'db> Lowerer<'_, 'db> {
         let global = decl.global(self.db);
         let (ty, space) = (global.ty, global.memory.space);
         // Vulkan's core rules for uniform buffers cannot describe this layout, so it is read as words.
-        let is_raw = space == Space::Uniform && !Rules::Std140.is_natural(self.db, ty);
+        let is_raw = space == Space::Uniform
+            && global.rules == Rules::STD430
+            && !Rules::STD140.is_natural(self.db, ty);
         let stored = if is_raw {
-            Type::Bytes(Length::Fixed(Rules::Std430.layout(self.db, ty).size))
+            Type::Bytes(Length::Fixed(Rules::STD430.layout(self.db, ty).size))
         } else {
             ty
         };
         let pointer = self.b.push(InstKind::Global(decl, space), stored, &[]);
         let place = self.root(pointer);
-        self.places[place.0 as usize].ty = ty;
+        let root = &mut self.places[place.0 as usize];
+        (root.ty, root.rules) = (ty, global.rules);
+        if let Type::Bytes(_) = global.contents(self.db) {
+            root.home = Home::Raw;
+        }
         self.globals.insert(decl, place);
         place
     }
@@ -118,6 +159,7 @@ impl<'db> Lowerer<'_, 'db> {
                 ty,
                 space: Space::Function,
                 home: Home::Ssa,
+                rules: Rules::STD430,
             });
         }
         self.b.f.names.push(self.body.names[name as usize].clone());
@@ -202,11 +244,74 @@ impl<'db> Lowerer<'_, 'db> {
                 self.b.unsigned(count)
             }
             Length::Runtime if home == Home::Raw => self.raw_length(place),
-            Length::Runtime => {
-                let root = self.path(place).0;
-                self.b.op(Op::ArrayLength, &[root], Type::U32)
-            }
+            Length::Runtime => self.array_length(place),
         }
+    }
+
+    /// The length of the array that ends the buffer that `place` is in.
+    pub(super) fn array_length(&mut self, place: PlaceId) -> ValueId {
+        let (args, _) = self.descriptor(place);
+        let length = self.b.op(Op::ArrayLength, &args, Type::U32);
+        self.mark_non_uniform(length, &args);
+        length
+    }
+
+    /// The variable under a place and, in an array of descriptors, the index into that. Then the
+    /// places further down.
+    #[inline]
+    pub(super) fn descriptor(&mut self, place: PlaceId) -> (Indices, SmallVec<[PlaceId; 4]>) {
+        let (root, mut path) = self.path(place);
+        let mut args = Indices::new();
+        args.push(root);
+        if let InstKind::Global(decl, _) = self.b.f[root].kind
+            && !path.is_empty()
+            && matches!(self.b.ty(root), Type::Array(_))
+        {
+            let levels = usize::from(decl.global(self.db).descriptor_levels).min(path.len());
+            // Vulkan has no arrays of arrays of descriptors.
+            let mut flat = None;
+            for id in path.drain(..levels) {
+                let (mut index, array) = (self.index_of(id), self.at(self.at(id).parent).ty);
+                if let Some(outer) = flat {
+                    let (outer, inner) =
+                        (self.convert(outer, Type::U32), self.convert(index, Type::U32));
+                    let start = self.b.with_number(
+                        Op::Multiply,
+                        outer,
+                        array.part_count(self.db).unwrap_or(1).into(),
+                    );
+                    index = self.b.binary(Op::Add, start, inner);
+                }
+                flat = Some(index);
+            }
+            args.extend(flat);
+        }
+        (args, path)
+    }
+
+    #[inline]
+    fn index_of(&mut self, place: PlaceId) -> ValueId {
+        match self.at(place).step {
+            Step::Part(index) => self.b.u32(index),
+            Step::Index(index) => index,
+            _ => unreachable!("typed memory has only members and elements"),
+        }
+    }
+
+    /// A pointer into the descriptor that `descriptor` gave, by further indices.
+    #[inline]
+    pub(super) fn access(
+        &mut self,
+        mut args: Indices,
+        indices: &[ValueId],
+        space: Space,
+        ty: Type<'db>,
+    ) -> ValueId {
+        let chosen = args.len();
+        args.extend_from_slice(indices);
+        let pointer = self.b.push(InstKind::Access(space), ty, &args);
+        self.mark_non_uniform(pointer, &args[..chosen]);
+        pointer
     }
 
     /// The pointer at the root of a place in memory, and the places from there down to it.
@@ -225,20 +330,23 @@ impl<'db> Lowerer<'_, 'db> {
     /// A pointer to a place in typed memory.
     #[inline]
     pub(super) fn pointer(&mut self, place: PlaceId) -> ValueId {
-        let Place { step, ty, space, .. } = self.at(place);
-        if let Step::Pointer(root) = step {
-            return root;
-        }
-        let (root, path) = self.path(place);
-        let mut args = SmallVec::<[_; 6]>::new();
-        args.push(root);
-        for place in path {
-            match self.at(place).step {
-                Step::Part(index) => args.push(self.b.u32(index)),
-                Step::Index(index) => args.push(index),
-                _ => unreachable!("typed memory has only members and elements"),
+        let Place { parent, step, ty, space, rules, .. } = self.at(place);
+        match step {
+            Step::Pointer(root) => return root,
+            Step::Texel(coordinate) => {
+                let (image, sample) = (self.pointer(parent), self.b.u32(0));
+                return self.b.push(InstKind::TexelPointer, ty, &[image, coordinate, sample]);
             }
+            _ => {}
         }
-        self.b.push(InstKind::Access(space), ty, &args)
+        let (args, path) = self.descriptor(place);
+        let mut indices: Indices = path.iter().map(|&id| self.index_of(id)).collect();
+        if rules.transposed
+            && let [.., column, _] = path[..]
+            && is_array_of_vectors(self.at(self.at(column).parent).ty)
+        {
+            indices.swap(path.len() - 2, path.len() - 1);
+        }
+        self.access(args, &indices, space, stored_type(ty, space))
     }
 }

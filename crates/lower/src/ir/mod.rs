@@ -5,7 +5,7 @@ mod verify;
 
 use std::ops::Index;
 
-use relight_hir::{Decl, IoAttributes, Op, Run, Space, Type, Value};
+use relight_hir::{Code, Decl, Hint, IoAttributes, Op, Run, Space, Type, Value};
 use salsa::SalsaValue;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -63,6 +63,10 @@ pub enum InstKind<'db> {
 
     /// A pointer to a part of a whole variable: the variable, then the indices.
     Access(Space),
+    /// A pointer to a texel: the pointer to the image, the coordinate, then the sample.
+    TexelPointer,
+    /// A pointer to what is at a 64-bit address.
+    Address,
     Load,
     /// The pointer, then the value.
     Store,
@@ -77,6 +81,8 @@ pub enum InstKind<'db> {
     Shuffle([u8; 4]),
     Op(Op),
     Call(Instance<'db>),
+    /// The instruction that a function without a body stands for.
+    Native(Decl),
     Demote,
 }
 
@@ -97,6 +103,8 @@ impl InstKind<'_> {
             Self::Param { is_pointer: true } | Self::Variable(_) => Some(Space::Function),
             Self::Global(_, space) | Self::Varying(_, space) | Self::Access(space) => Some(space),
             Self::DiscardFlag => Some(Space::Private),
+            Self::TexelPointer => Some(Space::Texel),
+            Self::Address => Some(Space::Physical),
             _ => None,
         }
     }
@@ -106,7 +114,7 @@ impl InstKind<'_> {
     pub fn has_effect(self) -> bool {
         match self {
             Self::Op(op) => op.writes() || matches!(op, Op::Barrier(_)),
-            _ => matches!(self, Self::Store | Self::Call(_) | Self::Demote),
+            _ => matches!(self, Self::Store | Self::Call(_) | Self::Native(_) | Self::Demote),
         }
     }
 }
@@ -118,6 +126,7 @@ pub struct Block {
     /// Includes removed and floating instructions and phis, which [`Function::body`] skips.
     pub range: Run,
     pub merge: Merge,
+    pub hint: Hint,
     pub terminator: Terminator,
 }
 
@@ -150,6 +159,8 @@ pub enum Terminator {
     },
     Return(Option<ValueId>),
     Kill,
+    /// The last instruction has ended the invocation.
+    Ended,
 }
 
 impl Terminator {
@@ -201,9 +212,16 @@ pub struct Function<'db> {
     pub blocks: Vec<Block>,
     /// The blocks in layout order, where each comes after those that dominate it.
     pub order: Vec<BlockId>,
-    /// A limit that the function went past, which leaves it unfinished.
-    pub exceeded: Option<&'static str>,
+    /// The pointers that may be to different resources in different invocations.
+    pub non_uniform: Vec<ValueId>,
+    /// Float operations must not be fused or reordered.
+    pub precise: bool,
+    /// Why the function is unfinished.
+    pub failure: Option<Failure>,
 }
+
+/// What a function does that cannot be compiled, to follow the words "this function".
+pub type Failure = (Code, &'static str);
 
 impl Function<'_> {
     #[inline]

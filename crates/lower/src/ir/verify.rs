@@ -134,7 +134,10 @@ impl<'db> Function<'db> {
         let plain = |ty| if let Type::Atomic(scalar) = ty { Type::Scalar(scalar) } else { ty };
         let takes_pointer =
             matches!(inst.kind, InstKind::Access(_) | InstKind::Load | InstKind::Store)
-                || matches!(inst.kind, InstKind::Op(Op::Atomic(_) | Op::ArrayLength));
+                || matches!(
+                    inst.kind,
+                    InstKind::TexelPointer | InstKind::Op(Op::Atomic(_) | Op::ArrayLength)
+                );
         let pointers_fit = args
             .iter()
             .enumerate()
@@ -143,6 +146,7 @@ impl<'db> Function<'db> {
             InstKind::Call(_) => {
                 args.iter().all(|&arg| !matches!(self[arg].kind, InstKind::Access(_)))
             }
+            InstKind::Native(_) => true,
             _ if !pointers_fit => false,
             InstKind::Access(_) => !matches!(self[args[0]].kind, InstKind::Access(_)),
             InstKind::Load => plain(ty(0)) == inst.ty,

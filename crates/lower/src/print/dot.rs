@@ -231,6 +231,7 @@ fn exits(block: &Block) -> (Option<&'static str>, Vec<(String, BlockId)>) {
             (Some("switch"), cases.chain([("default".into(), *default)]).collect())
         }
         Terminator::Return(_) => (Some("return"), Vec::new()),
+        Terminator::Ended => (Some("end"), Vec::new()),
         Terminator::Kill => (Some("kill"), Vec::new()),
         Terminator::Unreachable => (Some("unreachable"), Vec::new()),
     }

@@ -76,6 +76,9 @@ impl<'db> Program<'db> {
             }
             InstKind::Op(op) => op.to_string(),
             InstKind::Call(callee) => format!("call {}", self.names[&callee]),
+            InstKind::TexelPointer => "texel".to_owned(),
+            InstKind::Address => "address".to_owned(),
+            InstKind::Native(decl) => format!("native {}", decl.function(self.db).name),
             InstKind::Demote => "demote".to_owned(),
         }
     }

@@ -99,6 +99,7 @@ impl Listing<'_, '_> {
                 write!(self.out, "  switch{operand}{cases}, default: block{}", default.0)
             }
             Terminator::Return(_) => write!(self.out, "  return{operand}"),
+            Terminator::Ended => write!(self.out, "  end"),
             Terminator::Kill => write!(self.out, "  kill"),
         }?;
         match block.merge {

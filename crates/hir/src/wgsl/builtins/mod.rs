@@ -174,7 +174,7 @@ builtins! {
     Smoothstep "smoothstep" => Table(Op::SmoothStep, FLOAT_3),
     Sqrt "sqrt" => Table(Op::Sqrt, FLOAT_1),
     Step "step" => Table(Op::Step, FLOAT_2),
-    StorageBarrier "storageBarrier" => Form::Barrier(Barrier::Storage),
+    StorageBarrier "storageBarrier" => Form::Barrier(Barrier::STORAGE),
     SubgroupAdd "subgroupAdd" => Table(Op::Subgroup(Group::Add(Scan::Reduce)), SIZED_1),
     SubgroupAll "subgroupAll" => Table(Op::Subgroup(Group::All), &[fixed(&[BOOL], BOOL)]),
     SubgroupAnd "subgroupAnd" => Table(Op::Subgroup(Group::And), BITS_1),
@@ -198,7 +198,7 @@ builtins! {
     SubgroupXor "subgroupXor" => Table(Op::Subgroup(Group::Xor), BITS_1),
     Tan "tan" => Table(Op::Tan, FLOAT_1),
     Tanh "tanh" => Table(Op::Tanh, FLOAT_1),
-    TextureBarrier "textureBarrier" => Form::Barrier(Barrier::Image),
+    TextureBarrier "textureBarrier" => Form::Barrier(Barrier::IMAGE),
     TextureDimensions "textureDimensions" => Form::Texture(Texture::Dimensions),
     TextureGather "textureGather" => Form::Texture(Texture::Gather),
     TextureGatherCompare "textureGatherCompare" => Form::Texture(Texture::GatherCompare),
@@ -223,7 +223,7 @@ builtins! {
     Unpack4x8unorm "unpack4x8unorm" => Table(Op::Unpack(Packing::Unorm8), &[fixed(&[UINT], Fixed(F32, 4))]),
     Unpack4xI8 "unpack4xI8" => Table(Op::Unpack(Packing::Bytes), &[fixed(&[UINT], Fixed(I32, 4))]),
     Unpack4xU8 "unpack4xU8" => Table(Op::Unpack(Packing::Bytes), &[fixed(&[UINT], Fixed(U32, 4))]),
-    WorkgroupBarrier "workgroupBarrier" => Form::Barrier(Barrier::Workgroup),
+    WorkgroupBarrier "workgroupBarrier" => Form::Barrier(Barrier::WORKGROUP),
     WorkgroupUniformLoad "workgroupUniformLoad" => Form::UniformLoad,
 }
 

@@ -240,7 +240,7 @@ impl<'db> Checker<'db> {
             let number = self.require_integer(number);
             args.push(self.concretize(number));
         }
-        let view = self.apply(Op::View, &args, target, node);
+        let view = self.apply(Op::View(crate::layout::Rules::STD430), &args, target, node);
         let Some(id) = view.expr() else { return Some(view) };
         self.out.body.exprs.nodes[id.index()].place = Some(memory);
         Some(Operand { class: Class::Pointer(memory), ..view })

@@ -176,7 +176,7 @@ impl<'db> Checker<'db> {
 
     fn layout_attributes(&mut self, attributes: &Attributes, member: &mut Member<'db>) {
         let db = self.db;
-        let natural = || Rules::Std430.layout(db, member.ty);
+        let natural = || Rules::STD430.layout(db, member.ty);
         if let Some(given) = attributes.get(Attr::Align) {
             member.align = self.attribute_number(given, 1..=u32::MAX);
             if member.align.is_some_and(|align| !align.is_power_of_two() || align < natural().align)

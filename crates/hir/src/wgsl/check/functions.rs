@@ -84,6 +84,7 @@ impl<'db> Checker<'db> {
         }
         let name = self.ast.word(declaration.name).into();
         Meaning::Function(Function {
+            instruction: None,
             name,
             params,
             result,
@@ -134,12 +135,10 @@ impl<'db> Checker<'db> {
             self.error(Code::Attribute, name, "a compute entry point needs `@workgroup_size`");
         }
         Some(EntryPoint {
-            stage: stage?,
-            inputs: Vec::new(),
-            outputs: Vec::new(),
             workgroup_size: workgroup.map(|given| self.workgroup_size(given.args)),
             subgroup_size: subgroup
                 .and_then(|given| self.subgroup_size(*self.ast[given.args].first()?)),
+            ..EntryPoint::new(stage?)
         })
     }
 
@@ -180,7 +179,12 @@ impl<'db> Checker<'db> {
         self.attributes(ast[declaration].attributes, FUNCTION_ATTRIBUTES, "");
         self.diagnostics.clear();
         self.out.incomplete = ast.broken;
-        self.out.body.policy = Policy { total_arithmetic: true, memory_safety: true };
+        self.out.body.policy = Policy {
+            total_arithmetic: true,
+            memory_safety: true,
+            discard_continues: true,
+            precise: false,
+        };
         self.out.body.exprs.nodes.reserve(ast.node_count() * 3 / 4);
         self.out.body.exprs.operands.reserve(ast.node_count() / 2);
         self.out.body.exprs.constants.reserve(ast.node_count() / 12);

@@ -34,7 +34,7 @@ pub(super) enum Direction {
 
 /// Whether WGSL has a name for it.
 fn is_spelled(builtin: &Builtin) -> bool {
-    !matches!(builtin, Builtin::PointSize | Builtin::FragCoord)
+    *builtin <= Builtin::NumSubgroups && !matches!(builtin, Builtin::PointSize | Builtin::FragCoord)
 }
 
 fn is_allowed(builtin: Builtin, stage: Stage, direction: Direction) -> bool {

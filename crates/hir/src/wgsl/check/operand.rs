@@ -97,9 +97,8 @@ impl<'db> Checker<'db> {
             Class::Reference(memory) | Class::Pointer(memory) => Some(memory),
             Class::Value => ty.is_handle().then_some(Memory::HANDLE),
         };
-        let nodes = &mut self.out.body.exprs.nodes;
-        nodes.push(Expr { kind, ty, place, origin: node.0 });
-        Operand { ty, class, phase, index: nodes.len() as u32 - 1, node }
+        let id = self.out.body.exprs.push(Expr { kind, ty, place, origin: node.0 });
+        Operand { ty, class, phase, index: id.0, node }
     }
 
     #[inline]
@@ -171,7 +170,7 @@ impl<'db> Checker<'db> {
                 evaluate(self.db, op, &args.iter().map(value).collect::<SmallVec<[_; 4]>>(), ty);
             return self.evaluated(result, ty, node);
         }
-        if (earliest == Phase::Const || op == Op::View) && !self.unevaluated {
+        if (earliest == Phase::Const || matches!(op, Op::View(_))) && !self.unevaluated {
             let operand = |index: usize| args.get(index).map(|arg| (arg.ty, self.known(arg)));
             if let Err(message) = check_operands(self.db, op, operand, ty) {
                 self.error(Code::Evaluation, node, message);

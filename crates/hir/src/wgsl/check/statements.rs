@@ -210,7 +210,12 @@ impl<'db> Checker<'db> {
             let first = self.next_id();
             if let &[condition, body] = part {
                 let condition = self.condition(condition);
-                arms.push(Arm { prelude: self.since(first), condition, block: self.block(body) });
+                arms.push(Arm {
+                    prelude: self.since(first),
+                    condition,
+                    block: self.block(body),
+                    hint: crate::Hint::None,
+                });
             } else {
                 otherwise = self.block(part[0]);
             }
@@ -250,7 +255,12 @@ impl<'db> Checker<'db> {
         let mut values = Vec::new();
         let mut has_default = false;
         for &clause in self.children(body) {
-            let mut case = Case { values: Vec::new(), is_default: false, block: Block::default() };
+            let mut case = Case {
+                values: Vec::new(),
+                is_default: false,
+                falls_through: false,
+                block: Block::default(),
+            };
             let selectors = if let Node::Case { selectors, .. } = self.ast[clause] {
                 selectors
             } else {
@@ -361,7 +371,8 @@ impl<'db> Checker<'db> {
         self.flow.skipped.truncate(depth);
 
         (self.flow.context, self.flow.first_continue) = (context, outer_continue);
-        let stmt = Stmt::Loop { body, continuing, region: self.since(start) };
+        let stmt =
+            Stmt::Loop { body, continuing, region: self.since(start), hint: crate::Hint::None };
         if stmt.exits() == Exits::NONE && !self.ast.broken {
             self.error(Code::ControlFlow, node, "this loop never ends");
         }

@@ -219,7 +219,7 @@ impl<'db> Checker<'db> {
         let traits = ty.traits(self.db);
         let message = if traits.depth > MAX_TYPE_DEPTH {
             format!("this type is nested deeper than the limit of {MAX_TYPE_DEPTH} levels")
-        } else if !traits.has_abstract && Rules::Std430.layout(self.db, ty).size == u32::MAX {
+        } else if !traits.has_abstract && Rules::STD430.layout(self.db, ty).size == u32::MAX {
             "this type is larger than the limit of 4 GiB".to_owned()
         } else {
             return ty;

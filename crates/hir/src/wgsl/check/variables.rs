@@ -163,11 +163,11 @@ impl<'db> Checker<'db> {
         let [set, binding] = given.map(|given| self.attribute_number(given?, 0..=u32::MAX));
         let starts_zeroed = matches!(space, Space::Private | Space::Workgroup);
         Meaning::Global(Global {
-            name: self.ast.word(name).into(),
-            ty,
-            memory,
+            // Without it, a barrier need not make one invocation's writes visible to another.
+            coherent: true,
             binding: set.zip(binding).map(|(set, binding)| Binding { set, binding }),
             initial: initializer.or(starts_zeroed.then(|| Setting::Known(Value::zero(ty)))),
+            ..Global::new(self.ast.word(name).into(), ty, memory)
         })
     }
 }

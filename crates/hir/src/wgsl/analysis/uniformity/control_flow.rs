@@ -71,7 +71,7 @@ impl Walker<'_, '_> {
                     self.breaks.pop().inspect(|merge| merge.restore(&mut self.contents));
                     self.control = after;
                 }
-                Stmt::Loop { body, continuing, region } => {
+                Stmt::Loop { body, continuing, region, .. } => {
                     self.loop_statement(body, continuing, *region)
                 }
                 Stmt::BreakIf { condition, .. } => {

@@ -37,7 +37,7 @@ impl<'db> Walker<'_, 'db> {
                     let inside = self.branch(condition);
                     std::mem::replace(&mut self.control, inside)
                 }
-                ExprKind::Join { guard, value } => {
+                ExprKind::Join { guard, value } | ExprKind::Guarded { guard, value } => {
                     let (value, outside) = (node(value), node(guard));
                     let inside = std::mem::replace(&mut self.control, outside);
                     self.graph.join(value, inside)

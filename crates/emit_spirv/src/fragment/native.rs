@@ -1,0 +1,54 @@
+//! Instructions that the source gives by their numbers.
+
+use relight_hir::{Code, Decl, Type};
+use relight_lower::ir::ValueId;
+use rspirv::spirv::{Capability, Op as S};
+use smol_str::SmolStr;
+
+use super::{Emitter, Need};
+
+pub(super) const STANDARD_SET: SmolStr = SmolStr::new_inline("GLSL.std.450");
+
+impl Emitter<'_> {
+    pub(super) fn native(&mut self, callee: Decl, value: ValueId, args: &[ValueId]) {
+        let Some(instruction) = callee.function(self.db).instruction.as_deref() else { return };
+        for &number in &instruction.requires.capabilities {
+            match Capability::from_u32(number) {
+                Some(capability) => self.require(capability),
+                None => {
+                    self.out.failure =
+                        Some((Code::Unsupported, "needs a capability that is not known"))
+                }
+            }
+        }
+        for extension in &instruction.requires.extensions {
+            self.need(Need::Extension(extension.clone()));
+        }
+        let ty = self.f[value].ty;
+        let opcode = if instruction.set.is_some() { S::ExtInst as u32 } else { instruction.opcode };
+        self.start = self.out.words.len();
+        self.literal(opcode & 0xFFFF);
+        if ty != Type::Void || instruction.set.is_some() {
+            let ty = self.type_id(ty);
+            self.id(ty).value(value);
+        }
+        if let Some(set) = &instruction.set {
+            let set = self.need(Need::InstructionSet(set.clone()));
+            self.id(set).literal(instruction.opcode);
+        }
+        if let Some(text) = &instruction.text {
+            let text = self.need(Need::Text(text.clone()));
+            self.id(text);
+        }
+        for (index, &arg) in (0..).zip(args) {
+            let is_literal = instruction.literals.checked_shr(index).is_some_and(|it| it & 1 == 1);
+            match self.f.constant(arg).zip(self.f[arg].ty.scalar()) {
+                Some((constant, scalar)) if is_literal => {
+                    self.number_literal(constant.first().to_bits(scalar), self.f[arg].ty)
+                }
+                _ => self.value(arg),
+            };
+        }
+        self.end();
+    }
+}
