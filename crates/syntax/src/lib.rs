@@ -2,6 +2,7 @@
 //!
 //! This crate never knows of salsa, types or files.
 
+pub mod hlsl;
 mod tree;
 pub mod wgsl;
 

@@ -1,0 +1,11 @@
+//! HLSL.
+
+mod kind;
+mod lexer;
+mod literal;
+mod preprocess;
+
+pub use kind::Kind;
+pub use lexer::{Lexed, lex};
+pub use literal::{Number, parse_char, parse_number, parse_string};
+pub use preprocess::{Arena, Expanded, File, Includes, Origin, Problem, Step, Token, preprocess};
