@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use salsa::Database as _;
 
-use crate::files::{Files, Loader, SourceFile, difference, key};
+use crate::files::{Files, SourceFile, difference, key};
 use crate::{Diagnostic, Error, ErrorKind, Options, Output, Snapshot, View};
 
 #[salsa::db]
@@ -23,7 +23,7 @@ impl salsa::Database for Database {}
 pub(crate) struct Shared {
     /// Locked to edit, and for the moment that it takes to clone it for a snapshot.
     database: Mutex<Database>,
-    pub files: Files,
+    pub files: Arc<Files>,
 }
 
 impl Shared {
@@ -55,7 +55,10 @@ impl Default for Compiler {
 impl Compiler {
     /// A compiler that reads from disk the files that it is not given.
     pub fn new() -> Self {
-        Self::with_loader(|path| std::fs::read(path))
+        Self::from_parts(
+            Database::default(),
+            Files::new(Box::new(|path| std::fs::read(path)), true),
+        )
     }
 
     /// A compiler that asks `loader` for the files that it is not given, and never touches the disk.
@@ -72,12 +75,12 @@ impl Compiler {
     pub fn with_loader(
         loader: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
-        Self::from_parts(Database::default(), Box::new(loader))
+        Self::from_parts(Database::default(), Files::new(Box::new(loader), false))
     }
 
-    pub(crate) fn from_parts(database: Database, loader: Box<Loader>) -> Self {
+    pub(crate) fn from_parts(database: Database, files: Files) -> Self {
         Self {
-            shared: Arc::new(Shared { database: Mutex::new(database), files: Files::new(loader) }),
+            shared: Arc::new(Shared { database: Mutex::new(database), files: Arc::new(files) }),
             spare: Vec::new(),
         }
     }
@@ -96,9 +99,10 @@ impl Compiler {
                     file.edit(db, 0..0, &text);
                     file
                 }
-                None => SourceFile::new(db, text),
+                None => SourceFile::new(text),
             };
             files.table.insert(path.to_owned(), Arc::new(file));
+            files.publish(db, path);
         });
     }
 
@@ -114,7 +118,7 @@ impl Compiler {
         text: &str,
     ) -> Result<(), Error> {
         let path = path.as_ref();
-        let file = self.shared.files.get(&*self.shared.lock(), path)?;
+        let file = self.shared.files.get(path)?;
         if file.text.get(range.clone()).is_none() {
             let (path, size) = (path.display(), file.text.len());
             let message = format!(
@@ -142,7 +146,8 @@ impl Compiler {
     pub fn remove_file(&mut self, path: impl AsRef<Path>) -> bool {
         let removed = self.change(|db, files| {
             let mut file = Arc::into_inner(files.table.remove(key(path.as_ref()))?.1)?;
-            file.edit(db, 0..file.text.len(), "");
+            file.clear(db);
+            files.publish(db, path.as_ref());
             Some(file)
         });
         removed.map(|file| self.spare.push(file)).is_some()
@@ -155,6 +160,8 @@ impl Compiler {
         self.change(|db, files| {
             let mut entry = files.table.get_mut(path).expect("a file that is known");
             Arc::get_mut(&mut entry).expect("no snapshot outlives a change").edit(db, range, text);
+            drop(entry);
+            files.publish(db, path);
         });
     }
 

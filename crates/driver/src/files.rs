@@ -2,13 +2,16 @@
 
 use std::io;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use dashmap::DashMap;
 use relight_emit_spirv::Modules;
 use relight_hir::Db;
+use relight_hir::hlsl::{Config, Host, Source, Unit};
 use relight_hir::wgsl::Document;
+use rustc_hash::FxHashMap;
+use salsa::Setter;
 
 use crate::{Error, ErrorKind};
 
@@ -17,10 +20,13 @@ pub(crate) const MAX_FILE_SIZE: usize = 1 << 28;
 
 pub(crate) type Loader = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 
+#[derive(Default)]
 pub(crate) struct SourceFile {
     pub text: Arc<String>,
-    /// Empty if the text is too large.
-    pub document: Document,
+    /// Made when the file is first compiled as WGSL. Empty if the text is too large.
+    document: OnceLock<Document>,
+    /// One for each set of options with which it has been compiled as HLSL.
+    units: Mutex<FxHashMap<Config, Unit>>,
     pub modules: Modules,
 }
 
@@ -29,9 +35,23 @@ fn parsed_part(text: &str) -> &str {
 }
 
 impl SourceFile {
-    pub fn new(db: &dyn Db, text: String) -> Self {
-        let document = Document::new(db, parsed_part(&text));
-        Self { text: Arc::new(text), document, modules: Modules::default() }
+    pub fn new(text: String) -> Self {
+        Self { text: Arc::new(text), ..Self::default() }
+    }
+
+    pub fn document(&self, db: &dyn Db) -> &Document {
+        self.document.get_or_init(|| Document::new(db, parsed_part(&self.text)))
+    }
+
+    pub fn unit(&self, db: &dyn Db, files: &Arc<Files>, path: &Path, config: Config) -> Unit {
+        let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
+        let new = |config: &Config| {
+            let fixed = salsa::Durability::NEVER_CHANGE;
+            Unit::builder(files.source(db, path), config.clone(), files.clone())
+                .durability(fixed)
+                .new(db)
+        };
+        *units.entry(config).or_insert_with_key(new)
     }
 
     /// `range` must be valid for the text.
@@ -41,8 +61,16 @@ impl SourceFile {
         if old_size.max(self.text.len()) > MAX_FILE_SIZE {
             range = 0..old_parsed;
         }
-        self.document.edit(db, parsed_part(&self.text), range);
+        if let Some(document) = self.document.get_mut() {
+            document.edit(db, parsed_part(&self.text), range);
+        }
         self.modules.forget_idle(db);
+    }
+
+    /// Makes it ready to be another file.
+    pub fn clear(&mut self, db: &mut dyn Db) {
+        self.edit(db, 0..self.text.len(), "");
+        self.units = Mutex::default();
     }
 }
 
@@ -66,7 +94,10 @@ pub(crate) fn difference<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str)
 
 pub(crate) struct Files {
     pub table: DashMap<PathBuf, Arc<SourceFile>>,
+    /// Each path that HLSL has asked for, whether or not there is a file.
+    sources: DashMap<PathBuf, Source>,
     loader: Box<Loader>,
+    reads_disk: bool,
 }
 
 /// `./a.wgsl` and `a.wgsl` are one file.
@@ -75,8 +106,13 @@ pub(crate) fn key(path: &Path) -> &Path {
 }
 
 impl Files {
-    pub fn new(loader: Box<Loader>) -> Self {
-        Self { table: DashMap::with_shard_amount(2), loader }
+    pub fn new(loader: Box<Loader>, reads_disk: bool) -> Self {
+        Self {
+            table: DashMap::with_shard_amount(2),
+            sources: DashMap::with_shard_amount(2),
+            loader,
+            reads_disk,
+        }
     }
 
     /// The text of a file that is UTF-8, or that starts with a byte-order mark.
@@ -89,13 +125,62 @@ impl Files {
     }
 
     /// The file at `path`, which is read now if it has not been given or read before.
-    pub fn get(&self, db: &dyn Db, path: &Path) -> Result<Arc<SourceFile>, Error> {
+    pub fn get(&self, path: &Path) -> Result<Arc<SourceFile>, Error> {
         if let Some(file) = self.table.get(key(path)) {
             return Ok(file.clone());
         }
-        let file = Arc::new(SourceFile::new(db, self.read(path)?));
+        let file = Arc::new(SourceFile::new(self.read(path)?));
         Ok(self.table.entry(key(path).to_owned()).or_insert(file).clone())
     }
+
+    fn text(&self, path: &Path) -> Option<Arc<String>> {
+        Some(self.get(path).ok()?.text.clone()).filter(|text| text.len() <= MAX_FILE_SIZE)
+    }
+
+    /// Tells the units that have asked for a path what is there now.
+    pub fn publish(&self, db: &mut dyn Db, path: &Path) {
+        if let Some(source) = self.sources.get(key(path)).map(|it| *it) {
+            source.set_text(db).to(self.text(path));
+        }
+    }
+}
+
+impl Host for Files {
+    fn source(&self, db: &dyn Db, path: &Path) -> Source {
+        let known = self.sources.get(key(path)).map(|it| *it);
+        known.unwrap_or_else(|| {
+            let text = self.text(path);
+            *self
+                .sources
+                .entry(key(path).to_owned())
+                .or_insert_with(|| Source::new(db, key(path).to_owned(), text))
+        })
+    }
+
+    fn respell(&self, path: &Path) -> Option<PathBuf> {
+        let given = self
+            .table
+            .iter()
+            .map(|it| it.key().clone())
+            .filter(|it| it.as_os_str().eq_ignore_ascii_case(path));
+        given.min().or_else(|| {
+            path.components().try_fold(PathBuf::new(), |folder, part| {
+                self.reads_disk.then(|| respell_in(folder, part))?
+            })
+        })
+    }
+}
+
+/// `folder`, joined with the name in it that differs from `part` at most in case.
+fn respell_in(folder: PathBuf, part: Component) -> Option<PathBuf> {
+    if folder.join(part).exists() {
+        return Some(folder.join(part));
+    }
+    let names = std::fs::read_dir(Path::new(".").join(&folder))
+        .ok()?
+        .flatten()
+        .map(|entry| entry.file_name());
+    Some(folder.join(names.filter(|name| name.eq_ignore_ascii_case(part)).min()?))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! An incremental shader compiler: WGSL in, Vulkan SPIR-V out.
+//! An incremental shader compiler: WGSL and HLSL in, Vulkan SPIR-V out.
 //!
 //! Keep one [`Compiler`], feed it edits, and each compile recomputes only what they affect.
 //!
@@ -27,16 +27,20 @@ mod error;
 mod files;
 mod options;
 mod output;
+mod placing;
 mod render;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod unit;
 
 pub use compiler::{Compiler, Reader};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use error::{Error, ErrorKind};
-pub use options::{Options, Stage, View};
+pub use options::{Language, Options, View};
 pub use output::Output;
 pub use relight_emit_spirv::Target;
+pub use relight_hir::Stage;
+pub use relight_hir::hlsl::{Denormals, Heap, Layout, RegisterClass, Version as HlslVersion};
 pub use render::{Style, render};
 pub use snapshot::Snapshot;

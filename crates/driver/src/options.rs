@@ -1,16 +1,42 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::Target;
+use relight_hir::Binding;
+use relight_hir::hlsl::Config;
 
-/// A stage of the pipeline.
+use crate::{Denormals, Heap, HlslVersion, Layout, RegisterClass, Stage, Target};
+
+/// A source language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 #[allow(missing_docs)]
-pub enum Stage {
-    Vertex,
-    Fragment,
-    Compute,
+pub enum Language {
+    Wgsl,
+    Hlsl,
+}
+
+impl Language {
+    /// HLSL for the extensions `hlsl`, `hlsli`, `fx` and `fxh`, and otherwise WGSL.
+    pub fn of(path: &Path) -> Self {
+        let has = |extension| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+        if ["hlsl", "hlsli", "fx", "fxh"].into_iter().any(has) { Self::Hlsl } else { Self::Wgsl }
+    }
+}
+
+/// The stage that a name such as `x.frag.hlsl` or `x.frag` says.
+fn stage_of(path: &Path) -> Option<Stage> {
+    const NAMES: [&str; 14] = [
+        "vert vs", "frag ps", "comp cs", "tesc hs", "tese ds", "geom gs", "task as", "mesh ms",
+        "rgen", "rint", "rahit", "rchit", "rmiss", "rcall",
+    ];
+    let is_named = |names: &str| {
+        path.file_name().and_then(|it| it.to_str()).is_some_and(|it| {
+            it.split('.')
+                .skip(1)
+                .any(|part| names.split(' ').any(|name| part.eq_ignore_ascii_case(name)))
+        })
+    };
+    Stage::ALL.iter().zip(NAMES).find(|it| is_named(it.1)).map(|it| *it.0)
 }
 
 /// A stage of compilation as text, for people who are debugging a shader.
@@ -34,7 +60,7 @@ pub enum View {
 ///
 /// let options = Options::default().entry("main").target(Target::Vulkan1_3).strip(true);
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Options {
     pub(crate) entry: Option<String>,
@@ -45,38 +71,47 @@ pub struct Options {
     pub(crate) unchecked: bool,
     pub(crate) strip: bool,
     pub(crate) flip_y: bool,
-    pub(crate) point_size: bool,
+    pub(crate) point_size: Option<bool>,
     pub(crate) clamp_depth: bool,
-    defines: Vec<(String, String)>,
-    include_dirs: Vec<PathBuf>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            entry: None,
-            stage: None,
-            target: Target::default(),
-            overrides: Vec::new(),
-            freeze_overrides: false,
-            unchecked: false,
-            strip: false,
-            flip_y: false,
-            point_size: true,
-            clamp_depth: false,
-            defines: Vec::new(),
-            include_dirs: Vec::new(),
-        }
-    }
+    pub(crate) language: Option<Language>,
+    pub(crate) extensions: Vec<String>,
+    pub(crate) keep_unused_resources: bool,
+    hlsl: Config,
 }
 
 impl Options {
-    /// Compiles only the entry point of this name.
+    pub(crate) fn hlsl_config(&self, path: &Path) -> Config {
+        let stage = self.stage.or_else(|| stage_of(path).filter(|_| !self.hlsl.is_library));
+        Config {
+            entry: self.entry.clone(),
+            stage,
+            spirv_version: self.target.spirv_version(),
+            ..self.hlsl.clone()
+        }
+    }
+
+    fn with_hlsl(mut self, change: impl FnOnce(&mut Config)) -> Self {
+        change(&mut self.hlsl);
+        self
+    }
+
+    /// Sets the language, which otherwise goes [by the file's extension](Language::of).
+    pub fn language(self, language: Language) -> Self {
+        Self { language: Some(language), ..self }
+    }
+
+    /// Allows a SPIR-V extension, or with `KHR` all of those. Once one is named, no other is allowed.
+    pub fn allow_extension(mut self, name: impl Into<String>) -> Self {
+        self.extensions.push(name.into());
+        self
+    }
+
+    /// Compiles only the entry point of this name. For HLSL the default is `main`.
     pub fn entry(self, name: impl Into<String>) -> Self {
         Self { entry: Some(name.into()), ..self }
     }
 
-    /// Compiles only the entry points of this stage.
+    /// Compiles only the entry points of this stage. For HLSL, it is the stage to compile for.
     pub fn stage(self, stage: Stage) -> Self {
         Self { stage: Some(stage), ..self }
     }
@@ -112,9 +147,10 @@ impl Options {
         Self { flip_y, ..self }
     }
 
-    /// Whether vertex shaders write a point size of 1, which drawing points needs. On by default.
+    /// Whether vertex shaders write a point size of 1, which drawing points needs. By default,
+    /// those in WGSL do.
     pub fn point_size(self, point_size: bool) -> Self {
-        Self { point_size, ..self }
+        Self { point_size: Some(point_size), ..self }
     }
 
     /// Clamps the depth that a fragment shader writes to the range 0 to 1.
@@ -124,13 +160,136 @@ impl Options {
 
     /// Defines a macro. WGSL has none, so it is not affected.
     pub fn define(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.defines.push((name.into(), value.into()));
+        self.hlsl.defines.push((name.into(), value.into()));
         self
     }
 
     /// Adds a folder to search for included files. WGSL includes none, so it is not affected.
     pub fn include_dir(mut self, path: impl Into<PathBuf>) -> Self {
-        self.include_dirs.push(path.into());
+        self.hlsl.include_dirs.push(path.into());
         self
+    }
+}
+
+/// Options that only HLSL has. The names of DXC's flags are in `docs/hlsl.md`.
+impl Options {
+    /// Compiles every function that has a `[shader]` attribute.
+    pub fn library(self, is_library: bool) -> Self {
+        self.with_hlsl(|it| it.is_library = is_library)
+    }
+
+    /// Sets the version of the language.
+    pub fn hlsl_version(self, version: HlslVersion) -> Self {
+        self.with_hlsl(|it| it.version = version)
+    }
+
+    /// Makes `half` and the types of minimum precision 16 bits wide, and allows `int16_t` and its like.
+    pub fn types_of_16_bits(self, enable: bool) -> Self {
+        self.with_hlsl(|it| it.has_16_bit_types = enable)
+    }
+
+    /// Stores matrices row by row, unless their declarations say otherwise.
+    pub fn row_major(self, row_major: bool) -> Self {
+        self.with_hlsl(|it| it.row_major = row_major)
+    }
+
+    /// Stores matrices row by row in byte-address buffers.
+    pub fn row_major_byte_buffers(self, row_major: bool) -> Self {
+        self.with_hlsl(|it| it.row_major_byte_buffers = row_major)
+    }
+
+    /// Sets how buffers are laid out.
+    pub fn layout(self, layout: Layout) -> Self {
+        self.with_hlsl(|it| it.layout = layout)
+    }
+
+    /// Applies the shifts to resources that have no register, too.
+    pub fn shift_automatic_bindings(self, shift: bool) -> Self {
+        self.with_hlsl(|it| it.shifts_automatic_bindings = shift)
+    }
+
+    /// Sets the descriptor set of resources that name none.
+    pub fn default_set(self, set: u32) -> Self {
+        self.with_hlsl(|it| it.default_set = set)
+    }
+
+    /// Gives writable textures no format, unless they have `[[vk::image_format]]`.
+    pub fn unknown_image_formats(self, unknown: bool) -> Self {
+        self.with_hlsl(|it| it.unknown_image_formats = unknown)
+    }
+
+    /// Gives inputs and outputs their locations in the order of their semantics.
+    pub fn alphabetical_locations(self, alphabetical: bool) -> Self {
+        self.with_hlsl(|it| it.alphabetical_locations = alphabetical)
+    }
+
+    /// Gives the `w` of a pixel shader's `SV_Position` as Direct3D does, which is Vulkan's reciprocal.
+    pub fn reciprocal_w(self, reciprocal: bool) -> Self {
+        self.with_hlsl(|it| it.reciprocal_w = reciprocal)
+    }
+
+    /// Counts `SV_VertexID` from zero, whatever the base vertex of the draw.
+    pub fn zero_based_vertex(self, zero_based: bool) -> Self {
+        self.with_hlsl(|it| it.zero_based_vertex = zero_based)
+    }
+
+    /// Counts `SV_InstanceID` from zero, whatever the first instance of the draw.
+    pub fn zero_based_instance(self, zero_based: bool) -> Self {
+        self.with_hlsl(|it| it.zero_based_instance = zero_based)
+    }
+
+    /// Treats everything as `precise`, and keeps infinities, NaNs and signed zeros.
+    pub fn strict_floats(self, strict: bool) -> Self {
+        self.with_hlsl(|it| it.strict_floats = strict)
+    }
+
+    /// Sets what becomes of denormal floats.
+    pub fn denormals(self, denormals: Denormals) -> Self {
+        self.with_hlsl(|it| it.denormals = denormals)
+    }
+
+    /// Asks the device to keep the lanes of a wave together wherever it can.
+    pub fn maximal_reconvergence(self, enable: bool) -> Self {
+        self.with_hlsl(|it| it.maximal_reconvergence = enable)
+    }
+
+    /// Sets what `__SHADER_TARGET_MAJOR` and `__SHADER_TARGET_MINOR` are. The default is 6.8.
+    pub fn shader_model(self, major: u8, minor: u8) -> Self {
+        self.with_hlsl(|it| it.shader_model = Some((major, minor)))
+    }
+
+    /// Gives the entry point another name in the module.
+    pub fn rename_entry(self, name: impl Into<String>) -> Self {
+        self.with_hlsl(|it| it.entry_name = Some(name.into()))
+    }
+
+    /// Adds to the numbers of a class of registers, in one space or in all, to get their bindings.
+    pub fn shift(self, class: RegisterClass, space: Option<u32>, by: u32) -> Self {
+        self.with_hlsl(|it| it.shifts.push((class, space, by)))
+    }
+
+    /// Binds the register of a class, a number and a space. Once one is bound, all must be.
+    pub fn bind_register(
+        self,
+        register: (RegisterClass, u32, u32),
+        set: u32,
+        binding: u32,
+    ) -> Self {
+        self.with_hlsl(|it| it.register_bindings.push((register, Binding { set, binding })))
+    }
+
+    /// Binds `$Globals`.
+    pub fn bind_globals(self, set: u32, binding: u32) -> Self {
+        self.with_hlsl(|it| it.globals_binding = Some(Binding { set, binding }))
+    }
+
+    /// Binds a descriptor heap.
+    pub fn bind_heap(self, heap: Heap, set: u32, binding: u32) -> Self {
+        self.with_hlsl(|it| it.heap_bindings.push((heap, Binding { set, binding })))
+    }
+
+    /// Declares every resource in the module, whether or not it is used.
+    pub fn keep_unused_resources(self, keep_unused_resources: bool) -> Self {
+        Self { keep_unused_resources, ..self }
     }
 }

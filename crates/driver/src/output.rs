@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use relight_emit_spirv::Linked;
@@ -9,6 +10,7 @@ use crate::Diagnostic;
 pub struct Output {
     pub(crate) linked: Linked,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) files: Vec<PathBuf>,
 }
 
 impl Output {
@@ -25,6 +27,11 @@ impl Output {
     /// The diagnostics that are not errors.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// The file that was compiled, and then each that it includes.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// Whether the words are the same, so that a pipeline made from `other` can stay.

@@ -37,9 +37,14 @@ impl Target {
             [self as usize]
     }
 
+    /// The version of SPIR-V, such as `(1, 3)`.
+    pub fn spirv_version(self) -> (u8, u8) {
+        (1, [0, 3, 4, 5, 6, 6][self as usize])
+    }
+
     /// The version word of a module's header.
     pub(crate) fn version(self) -> u32 {
-        1 << 16 | [0, 3, 4, 5, 6, 6][self as usize] << 8
+        u32::from_be_bytes([0, self.spirv_version().0, self.spirv_version().1, 0])
     }
 }
 

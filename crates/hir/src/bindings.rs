@@ -18,8 +18,8 @@ pub struct Claim {
 
 /// Serves the claims that name a binding, and then the others in order.
 pub fn settle(claims: &[Claim], is_used: impl Fn(Decl) -> bool) -> FxHashMap<Decl, Binding> {
-    let claims = || claims.iter().filter(|claim| !claim.is_lazy || is_used(claim.owner));
-    let mut taken: FxHashSet<_> = claims().filter_map(|it| Some((it.set, it.binding?))).collect();
+    let mut taken: FxHashSet<_> =
+        claims.iter().filter_map(|it| Some((it.set, it.binding?))).collect();
     let mut cursors = FxHashMap::default();
     let serve = |claim: &Claim| {
         let binding = claim.binding.unwrap_or_else(|| {
@@ -31,5 +31,5 @@ pub fn settle(claims: &[Claim], is_used: impl Fn(Decl) -> bool) -> FxHashMap<Dec
         });
         (claim.owner, Binding { set: claim.set, binding })
     };
-    claims().map(serve).collect()
+    claims.iter().filter(|claim| !claim.is_lazy || is_used(claim.owner)).map(serve).collect()
 }

@@ -6,13 +6,14 @@ use smol_str::SmolStr;
 use crate::layout::Rules;
 use crate::{
     Body, Db, Decoration, Diagnostic, Effects, EntryPoint, Instruction, IoAttributes, Memory,
-    Requirements, Scalar, Setting, Type, Value, wgsl,
+    Requirements, Scalar, Setting, Type, Value, hlsl, wgsl,
 };
 
 /// The identity of a declaration, which survives edits to it and to its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, salsa::Supertype)]
 pub enum Decl {
     Wgsl(wgsl::Item),
+    Hlsl(hlsl::Entity<'static>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, SalsaValue)]
@@ -133,14 +134,18 @@ pub struct Module {
     /// What the size of untyped memory must be a multiple of.
     pub buffer_unit: u32,
     pub claims: Vec<crate::bindings::Claim>,
+    /// Why there is no entry point, which is no error until one is wanted.
+    pub no_entry_point: Option<Diagnostic>,
 }
 
 /// Check the declaration's module first: that visits declarations in dependency order, so that
 /// these queries do not recurse. Each accessor expects a valid declaration of its kind.
 impl Decl {
     pub(crate) fn meaning(self, db: &dyn Db) -> &Meaning<'_> {
-        let Self::Wgsl(item) = self;
-        item.meaning(db)
+        match self {
+            Self::Wgsl(item) => item.meaning(db),
+            Self::Hlsl(entity) => entity.meaning(db),
+        }
     }
 
     pub fn function(self, db: &dyn Db) -> &Function<'_> {
@@ -148,13 +153,17 @@ impl Decl {
     }
 
     pub fn body(self, db: &dyn Db) -> &Body<'_> {
-        let Self::Wgsl(item) = self;
-        item.body(db)
+        match self {
+            Self::Wgsl(item) => item.body(db),
+            Self::Hlsl(entity) => entity.body(db),
+        }
     }
 
     pub fn effects(self, db: &dyn Db) -> &Effects {
-        let Self::Wgsl(item) = self;
-        item.effects(db)
+        match self {
+            Self::Wgsl(item) => item.effects(db),
+            Self::Hlsl(entity) => entity.effects(db),
+        }
     }
 
     pub fn global(self, db: &dyn Db) -> &Global<'_> {
@@ -169,7 +178,9 @@ impl Decl {
 
     /// Where the declaration's name is.
     pub fn site(self, db: &dyn Db) -> crate::Site {
-        let Self::Wgsl(item) = self;
-        item.name_site(db)
+        match self {
+            Self::Wgsl(item) => item.name_site(db),
+            Self::Hlsl(entity) => entity.name_site(db),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Inputs and queries that check a shader into one typed form, whatever its language.
 //!
-//! This crate never knows of SSA, SPIR-V or the file system. Only `wgsl` knows a language: every
+//! This crate never knows of SSA, SPIR-V or the file system. Only `wgsl` and `hlsl` know a language: every
 //! other module describes the typed form, in which conversions, loads and overloads are explicit.
 
 /// Declares an enum whose variants have fixed spellings.
@@ -30,6 +30,7 @@ mod decl;
 mod diagnostic;
 mod effects;
 pub mod eval;
+pub mod hlsl;
 mod image;
 mod interface;
 pub mod layout;

@@ -2,27 +2,38 @@
 
 use std::fmt::Write;
 
-use crate::wgsl;
 use crate::{
-    Block, Body, Db, Decl, ExprId, ExprKind, Exprs, Meaning, Run, Setting, Site, Stmt, Type,
-    WrittenType,
+    Block, Body, Db, Decl, ExprId, ExprKind, Exprs, Meaning, Module, Run, Setting, Site, Space,
+    Stmt, Type, WrittenType,
 };
 
 /// Indentation stops growing here, so that a long chain of operators prints in linear space.
 const MAX_INDENT: usize = 60;
 
+/// Spells a type, in the language that the reader wrote.
+pub type TypeName = for<'db> fn(&'db dyn Db, Type<'db>) -> String;
+
 /// Finds the line of a site, and the text that is there.
-pub type Locate<'a> = dyn FnMut(Site) -> (usize, &'a str) + 'a;
+pub type Locate<'a> = dyn FnMut(Site) -> Option<(usize, String)> + 'a;
 
 /// Prints a checked file: its declarations, and then the interface of each of `entries`.
 pub fn tree(
     db: &dyn Db,
-    declarations: impl Iterator<Item = Decl>,
+    declarations: &[Decl],
     entries: &[Decl],
+    module: &Module,
+    type_name: TypeName,
     locate: &mut Locate,
 ) -> String {
-    let mut printer = Printer { db, locate, out: String::new() };
-    declarations.for_each(|decl| printer.declaration(decl));
+    let mut printer = Printer {
+        db,
+        type_name,
+        bindings: crate::bindings::settle(&module.claims, |_| true),
+        locate,
+        out: String::new(),
+    };
+    let made = entries.iter().filter(|it| !declarations.contains(it));
+    declarations.iter().chain(made).for_each(|&decl| printer.declaration(decl));
     entries.iter().for_each(|&entry| printer.interface(entry));
     printer.out
 }
@@ -30,12 +41,14 @@ pub fn tree(
 struct Printer<'a, 'b, 'db> {
     db: &'db dyn Db,
     locate: &'a mut Locate<'b>,
+    type_name: TypeName,
+    bindings: rustc_hash::FxHashMap<Decl, crate::Binding>,
     out: String,
 }
 
 impl<'db> Printer<'_, '_, 'db> {
     fn line(&mut self, site: Option<Site>, depth: usize, text: &str) {
-        let number = site.map_or(String::new(), |site| (self.locate)(site).0.to_string());
+        let number = site.and_then(&mut self.locate).map_or(String::new(), |it| it.0.to_string());
         _ = writeln!(
             self.out,
             "{number:>4} {:indent$}{text}",
@@ -45,12 +58,21 @@ impl<'db> Printer<'_, '_, 'db> {
     }
 
     fn name(&self, ty: Type<'db>) -> String {
-        wgsl::type_name(self.db, ty)
+        (self.type_name)(self.db, ty)
+    }
+
+    fn text(&mut self, site: Site) -> String {
+        (self.locate)(site).map(|it| it.1).unwrap_or_default()
+    }
+
+    fn binding(&self, decl: Decl) -> Option<crate::Binding> {
+        let global = decl.global(self.db);
+        global.binding.or(self.bindings.get(&global.claimant.unwrap_or(decl)).copied())
     }
 
     fn declaration(&mut self, decl: Decl) {
         let (db, site) = (self.db, Some(decl.site(self.db)));
-        let name = (self.locate)(decl.site(db)).1;
+        let name = self.text(decl.site(db));
         match decl.meaning(db) {
             Meaning::Function(function) => {
                 self.line(site, 0, &format!("function {name}: {}", self.name(function.result)));
@@ -67,14 +89,19 @@ impl<'db> Printer<'_, '_, 'db> {
             Meaning::Global(global) => {
                 let memory =
                     format!("{} {}", global.memory.space.name(), global.memory.access.name());
-                let binding = global
-                    .binding
+                let binding = self
+                    .binding(decl)
                     .map_or(String::new(), |it| format!(", set {} binding {}", it.set, it.binding));
                 self.line(
                     site,
                     0,
                     &format!("global {name}: {} ({memory}{binding})", self.name(global.ty)),
                 );
+                if let (Decl::Hlsl(_), Type::Struct(it), true) =
+                    (decl, global.contents(db), global.memory.space.has_layout())
+                {
+                    self.members(it, Some(global.rules));
+                }
                 global.initial.iter().for_each(|initial| self.setting(initial, global.ty, site));
             }
             Meaning::Override(it) => {
@@ -93,6 +120,11 @@ impl<'db> Printer<'_, '_, 'db> {
             &Meaning::Type(WrittenType { ty: Type::Struct(it), .. })
                 if it.decl(db) == Some(decl) =>
             {
+                // Which rules apply in HLSL depends on the buffer, and is shown with that.
+                if let Decl::Hlsl(_) = decl {
+                    self.line(site, 0, &format!("struct {name}"));
+                    return self.members(it, None);
+                }
                 let layout = crate::layout::Rules::STD430.members(db, it);
                 self.line(
                     site,
@@ -102,16 +134,19 @@ impl<'db> Printer<'_, '_, 'db> {
                         layout.whole.size, layout.whole.align
                     ),
                 );
-                for (member, offset) in it.members(db).iter().zip(&layout.offsets) {
-                    self.line(
-                        None,
-                        1,
-                        &format!("{}: {} (offset {offset})", member.name, self.name(member.ty)),
-                    );
-                }
+                self.members(it, Some(crate::layout::Rules::STD430));
             }
             Meaning::Type(it) => self.line(site, 0, &format!("alias {name}: {}", self.name(it.ty))),
             Meaning::Invalid => {}
+        }
+    }
+
+    fn members(&mut self, ty: crate::StructType<'db>, rules: Option<crate::layout::Rules>) {
+        for (index, member) in ty.members(self.db).iter().enumerate() {
+            let offset = rules.map_or(String::new(), |it| {
+                format!(" (offset {})", it.members(self.db, ty).offsets[index])
+            });
+            self.line(None, 1, &format!("{}: {}{offset}", member.name, self.name(member.ty)));
         }
     }
 
@@ -250,17 +285,17 @@ impl<'db> Printer<'_, '_, 'db> {
             let is_named = declares(expr.kind)
                 || matches!(expr.kind, ExprKind::Global(_) | ExprKind::Override(_));
             let is_use = is_named && !(is_statement && id == root);
-            let mut name = || (self.locate)(own).1;
+            let name = self.text(own);
             let text = match expr.kind {
                 ExprKind::Constant(index) => {
                     format!("constant {}", exprs.constant(index).display(self.db, expr.ty))
                 }
                 ExprKind::Override(it) => format!("override {}", it.as_override(self.db).name),
                 ExprKind::Global(it) => format!("global {}", it.global(self.db).name),
-                _ if is_use => format!("local {}", name()),
-                ExprKind::Param(_) => format!("parameter {}", name()),
-                ExprKind::Let(_) => format!("let {}", name()),
-                ExprKind::Var { .. } => format!("var {}", name()),
+                _ if is_use => format!("local {name}"),
+                ExprKind::Param(_) => format!("parameter {name}"),
+                ExprKind::Let(_) => format!("let {name}"),
+                ExprKind::Var { .. } => format!("var {name}"),
                 ExprKind::Part { base, index } => match exprs[base].ty {
                     Type::Struct(it) => {
                         format!("member {}", it.members(self.db)[index as usize].name)
@@ -317,8 +352,21 @@ impl<'db> Printer<'_, '_, 'db> {
                 );
             }
         }
-        for global in decl.effects(db).globals.iter().map(|(it, _)| it.global(db)) {
-            if let Some(it) = global.binding {
+        let globals = || decl.effects(db).globals.iter().map(|&(it, _)| (it, it.global(db)));
+        for (direction, space) in [("input", Space::Input), ("output", Space::Output)] {
+            for (global, io) in globals()
+                .filter_map(|(_, it)| Some((it, it.io?)))
+                .filter(|it| it.0.memory.space == space)
+            {
+                self.line(
+                    None,
+                    1,
+                    &format!("{direction} {}: {} ({io})", global.name, self.name(global.ty)),
+                );
+            }
+        }
+        for (decl, global) in globals() {
+            if let Some(it) = self.binding(decl) {
                 self.line(
                     None,
                     1,
@@ -334,7 +382,7 @@ impl<'db> Printer<'_, '_, 'db> {
         }
         let mut spell = |setting: &Setting<'db>| match setting {
             Setting::Known(value) => value.display(db, Type::U32),
-            Setting::Formula(formula) => (self.locate)(formula.site(db)).1.to_owned(),
+            Setting::Formula(formula) => self.text(formula.site(db)),
         };
         let modes = [
             entry.workgroup_size.as_ref().map(|sizes| {

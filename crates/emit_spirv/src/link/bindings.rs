@@ -15,6 +15,11 @@ impl<'db> Linker<'db> {
     }
 
     pub(super) fn settle_bindings(&mut self) {
+        let request = self.request;
+        for claim in request.claims.iter().filter(|it| request.keep_unused_resources && !it.is_lazy)
+        {
+            self.global(claim.owner, claim.owner.global(self.db).ty);
+        }
         let (db, unbound) = (self.db, std::mem::take(&mut self.state.unbound));
         let owner = |decl: Decl| decl.global(db).claimant.unwrap_or(decl);
         let used: FxHashSet<_> = unbound.iter().map(|&(decl, _)| owner(decl)).collect();

@@ -42,6 +42,7 @@ pub struct Request {
     pub fixed: Fixed,
     pub spec_ids: Vec<(Decl, u32)>,
     pub claims: Vec<Claim>,
+    pub keep_unused_resources: bool,
     /// If not empty, the only extensions that the module may use. `KHR` stands for all of those.
     pub extensions: Vec<String>,
 }

@@ -3,16 +3,14 @@
 mod dot;
 mod text;
 
-use relight_hir::{Db, Type};
+use relight_hir::Db;
+use relight_hir::print::TypeName;
 use rustc_hash::FxHashMap;
 
 pub use self::dot::dot;
 pub use self::text::text;
 use crate::ir::{Function, InstKind, ValueId};
 use crate::{Instance, lower, reachable};
-
-/// Spells a type, in the language that the reader wrote.
-pub type TypeName = for<'db> fn(&'db dyn Db, Type<'db>) -> String;
 
 /// The functions that some entry points reach, and the words for what is in them.
 struct Program<'db> {

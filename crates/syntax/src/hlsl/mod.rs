@@ -1,10 +1,15 @@
 //! HLSL.
 
+pub mod ast;
+mod chunk;
+mod grammar;
 mod kind;
 mod lexer;
 mod literal;
 mod preprocess;
 
+pub use chunk::{Chunk, Piece, Pieces, cut};
+pub use grammar::parse;
 pub use kind::Kind;
 pub use lexer::{Lexed, lex};
 pub use literal::{Number, parse_char, parse_number, parse_string};

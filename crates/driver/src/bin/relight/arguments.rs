@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use relight::{Options, Stage, Target, View};
+use relight::{Language, Options, Stage, Target, View};
 
-/// An incremental shader compiler: WGSL in, Vulkan SPIR-V out.
+use crate::hlsl_arguments::HlslArguments;
+
+/// An incremental shader compiler: WGSL and HLSL in, Vulkan SPIR-V out.
 #[derive(Parser)]
 #[command(name = "relight", version)]
 pub struct Arguments {
@@ -16,9 +19,15 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Compile shaders to SPIR-V, or show a stage of compiling them
-    Compile(Compile),
+    Compile(Box<Compile>),
     /// Report the errors in shaders, without generating code
-    Check(Inputs),
+    Check(Box<Inputs>),
+    /// Compile HLSL, taking DXC's own arguments
+    #[command(disable_help_flag = true)]
+    Dxc {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<String>,
+    },
 }
 
 #[derive(Args)]
@@ -34,24 +43,31 @@ pub struct Inputs {
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
+    /// Compile only this entry point [default for HLSL: main]
+    #[arg(short, long)]
+    entry: Option<String>,
+    /// Compile only the entry points of this stage, or compile HLSL as this stage
+    #[arg(long, value_parser = PossibleValuesParser::new(Stage::ALL.iter().map(|it| it.name())).try_map(|it| Stage::from_name(&it).ok_or("no such stage")))]
+    stage: Option<Stage>,
     /// How to write diagnostics, which go to standard error
     #[arg(long, default_value = "human", value_name = "FORMAT")]
     pub message_format: MessageFormat,
+    /// What to do with warnings
+    #[arg(long, default_value = "show", value_name = "ACTION")]
+    pub warnings: Warnings,
+    #[command(flatten)]
+    hlsl: HlslArguments,
 }
 
-#[derive(Args)]
+#[derive(Parser)]
+#[command(args_override_self = true, about = None, long_about = None)]
 pub struct Compile {
     #[command(flatten)]
     pub inputs: Inputs,
     /// A file, a folder, or `-` for standard output [default: FILE with `.spv`, or `-` for text]
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
-    /// Compile only this entry point
-    #[arg(short, long)]
-    entry: Option<String>,
-    /// Compile only the entry points of this stage
-    #[arg(long)]
-    stage: Option<Stage>,
+
     /// Fix an override, given by name or by id
     #[arg(long = "override", value_name = "NAME=VALUE", value_parser = name_and_value)]
     overrides: Vec<(String, String)>,
@@ -64,13 +80,16 @@ pub struct Compile {
     /// Do not clamp indices or bound loops
     #[arg(long)]
     unchecked: bool,
+    /// Allow this SPIR-V extension, or `KHR` for all of those, and no other [default: any]
+    #[arg(long = "extension", value_name = "NAME")]
+    extensions: Vec<String>,
     /// Leave names out of the module
     #[arg(long)]
     strip: bool,
     /// Negate the Y of each vertex's position
     #[arg(long)]
     flip_y: bool,
-    /// Do not write a point size from vertex shaders
+    /// Do not write a point size from WGSL's vertex shaders
     #[arg(long)]
     no_point_size: bool,
     /// Clamp the depth that a fragment shader writes to the range 0 to 1
@@ -79,12 +98,17 @@ pub struct Compile {
     /// What to write
     #[arg(long, default_value = "spv")]
     pub emit: Emit,
+    /// Write a Make rule that lists the files which each output was made from
+    #[arg(long, value_name = "PATH")]
+    pub depfile: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Language {
-    Wgsl,
-    Hlsl,
+pub enum Warnings {
+    Show,
+    Hide,
+    /// Fail, and write no output
+    Error,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -129,7 +153,10 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
 
 impl Inputs {
     pub fn options(&self) -> Options {
-        let options = self.include_dirs.iter().fold(Options::default(), Options::include_dir);
+        let mut options = self.include_dirs.iter().fold(self.hlsl.options(), Options::include_dir);
+        options = self.lang.into_iter().fold(options, Options::language);
+        options = self.entry.iter().fold(options, Options::entry);
+        options = self.stage.into_iter().fold(options, Options::stage);
         self.defines.iter().fold(options, |options, define| {
             let (name, value) = define.split_once('=').unwrap_or((define, "1"));
             options.define(name, value)
@@ -146,10 +173,10 @@ impl Compile {
             .unchecked(self.unchecked)
             .strip(self.strip)
             .flip_y(self.flip_y)
-            .point_size(!self.no_point_size)
             .clamp_depth(self.clamp_depth);
-        options = self.entry.iter().fold(options, Options::entry);
-        options = self.stage.into_iter().fold(options, Options::stage);
+        options =
+            self.no_point_size.then_some(false).into_iter().fold(options, Options::point_size);
+        options = self.extensions.iter().fold(options, Options::allow_extension);
         for (name, text) in &self.overrides {
             let value = text.parse::<f64>().or_else(|_| text.parse::<bool>().map(f64::from));
             let value = value.map_err(|_| {

@@ -1,17 +1,21 @@
 //! The command line, which is a thin client of the library.
 
 mod arguments;
+mod depfile;
+mod dxc;
+mod hlsl_arguments;
 mod messages;
 mod outputs;
 
 use std::mem::ManuallyDrop;
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use relight::{Compiler, Error, ErrorKind};
+use relight::{Compiler, Diagnostic, Error, ErrorKind};
 
-use crate::arguments::{Arguments, Command, Compile, Inputs, Language};
+use crate::arguments::{Arguments, Command, Compile, Inputs, MessageFormat, Warnings};
+use crate::outputs::Destination;
 
 /// A short run spends much of its time in the system's allocator and its page faults.
 #[global_allocator]
@@ -31,18 +35,15 @@ fn main() -> ExitCode {
     // Freeing the database would only delay the exit.
     let compiler = ManuallyDrop::new(Compiler::new());
     let status = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match &command {
-        Command::Check(inputs) => check(&compiler, inputs)
-            .unwrap_or_else(|(status, message)| fail(inputs, status, &message)),
-        Command::Compile(it) => compile(&compiler, it)
-            .unwrap_or_else(|(status, message)| fail(&it.inputs, status, &message)),
+        Command::Check(inputs) => check(&compiler, inputs),
+        Command::Compile(arguments) => compile(&compiler, arguments),
+        Command::Dxc { arguments } => dxc(&compiler, arguments),
     }));
     ExitCode::from(status.unwrap_or(Status::Internal) as u8)
 }
 
-type Outcome = Result<Status, (Status, String)>;
-
-fn fail(inputs: &Inputs, status: Status, message: &str) -> Status {
-    inputs.message_format.error(message);
+fn fail(format: MessageFormat, status: Status, message: &str) -> Status {
+    format.error(message);
     status
 }
 
@@ -52,75 +53,111 @@ fn report(inputs: &Inputs, error: &Error) -> Status {
             inputs.message_format.diagnostics(error.diagnostics());
             Status::Shader
         }
-        ErrorKind::Io => fail(inputs, Status::UsageOrIo, &error.to_string()),
-        _ => fail(inputs, Status::Internal, &error.to_string()),
+        ErrorKind::Io => fail(inputs.message_format, Status::UsageOrIo, &error.to_string()),
+        _ => fail(inputs.message_format, Status::Internal, &error.to_string()),
     }
 }
 
-fn reject_hlsl(inputs: &Inputs) -> Result<(), (Status, String)> {
-    let by_extension =
-        |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("hlsl"));
-    match inputs
-        .files
-        .iter()
-        .find(|path| inputs.lang.map_or(by_extension(path), |it| it == Language::Hlsl))
+fn warn(inputs: &Inputs, warnings: &[Diagnostic]) -> Status {
+    if inputs.warnings != Warnings::Hide {
+        inputs.message_format.diagnostics(warnings);
+    }
+    if inputs.warnings == Warnings::Error
+        && warnings.iter().any(|it| it.severity == relight::Severity::Warning)
     {
-        Some(path) => Err((
+        return fail(
+            inputs.message_format,
             Status::Shader,
-            format!("{} is HLSL, which relight does not support", path.display()),
-        )),
-        None => Ok(()),
+            "there are warnings, which the options make errors",
+        );
     }
+    Status::Success
 }
 
-fn check(compiler: &Compiler, inputs: &Inputs) -> Outcome {
-    reject_hlsl(inputs)?;
+fn check(compiler: &Compiler, inputs: &Inputs) -> Status {
     let options = inputs.options();
-    let mut status = Status::Success;
-    for result in
-        compiler.in_parallel(&inputs.files, |snapshot, path| snapshot.check(path, &options))
-    {
-        match result {
-            Ok(warnings) => inputs.message_format.diagnostics(&warnings),
-            Err(error) => status = status.max(report(inputs, &error)),
-        }
-    }
-    Ok(status)
+    let results =
+        compiler.in_parallel(&inputs.files, |snapshot, path| snapshot.check(path, &options));
+    let statuses = results.iter().map(|result| {
+        result
+            .as_ref()
+            .map_or_else(|error| report(inputs, error), |warnings| warn(inputs, warnings))
+    });
+    statuses.max().unwrap_or(Status::Success)
 }
 
-fn compile(compiler: &Compiler, arguments: &Compile) -> Outcome {
-    let inputs = &arguments.inputs;
-    reject_hlsl(inputs)?;
-    let options = arguments.options().map_err(|message| (Status::Shader, message))?;
-    let (view, extension) = arguments.emit.parts();
-    let destinations =
-        outputs::plan(&inputs.files, arguments.output.as_deref(), extension, view.is_some());
-    let destinations = destinations.map_err(|message| (Status::UsageOrIo, message))?;
+fn dxc(compiler: &Compiler, arguments: &[String]) -> Status {
+    match dxc::translate(arguments) {
+        Ok(runs) => runs
+            .iter()
+            .map(|run| compile(compiler, &Compile::parse_from(run)))
+            .find(|&it| it != Status::Success)
+            .unwrap_or(Status::Success),
+        Err((status, message)) => fail(MessageFormat::Human, status, &message),
+    }
+}
 
+/// What is made from one input.
+struct Product {
+    bytes: Vec<u8>,
+    warnings: Vec<Diagnostic>,
+    files: Vec<PathBuf>,
+}
+
+fn compile(compiler: &Compiler, arguments: &Compile) -> Status {
+    let (inputs, (view, extension)) = (&arguments.inputs, arguments.emit.parts());
+    let format = inputs.message_format;
+    let options = match arguments.options() {
+        Ok(options) => options,
+        Err(message) => return fail(format, Status::Shader, &message),
+    };
+    let destinations = match outputs::plan(
+        &inputs.files,
+        arguments.output.as_deref(),
+        extension,
+        view.is_some(),
+    ) {
+        Ok(destinations) => destinations,
+        Err(message) => return fail(format, Status::UsageOrIo, &message),
+    };
     let results = compiler.in_parallel(&inputs.files, |snapshot, path| match view {
-        Some(view) => {
-            Ok((snapshot.view(path, &options, view)?.into_bytes(), snapshot.check(path, &options)?))
-        }
-        None => snapshot
-            .compile(path, &options)
-            .map(|output| (output.to_bytes(), output.warnings().to_vec())),
+        Some(view) => Ok(Product {
+            bytes: snapshot.view(path, &options, view)?.into_bytes(),
+            warnings: snapshot.check(path, &options)?,
+            files: snapshot.files(path, &options)?,
+        }),
+        None => snapshot.compile(path, &options).map(|it| Product {
+            bytes: it.to_bytes(),
+            warnings: it.warnings().to_vec(),
+            files: it.files().to_vec(),
+        }),
     });
-    let finish =
-        |(result, destination): (Result<(Vec<u8>, Vec<_>), Error>, outputs::Destination)| {
-            match result {
-                Ok((bytes, warnings)) => {
-                    inputs.message_format.diagnostics(&warnings);
-                    let failed = |error| {
-                        fail(
-                            inputs,
-                            Status::UsageOrIo,
-                            &format!("cannot write {destination}: {error}"),
-                        )
-                    };
-                    destination.write(&bytes).map_or_else(failed, |()| Status::Success)
-                }
-                Err(error) => report(inputs, &error),
+    let write = |destination: &Destination, bytes: &[u8], read: &[PathBuf]| match destination
+        .write(bytes, read)
+    {
+        Ok(()) => Status::Success,
+        Err(error) => {
+            fail(format, Status::UsageOrIo, &format!("cannot write {destination}: {error}"))
+        }
+    };
+    let (mut status, mut rules, mut read) = (Status::Success, String::new(), Vec::new());
+    for (result, destination) in results.into_iter().zip(&destinations) {
+        status = status.max(match result {
+            Ok(product) if warn(inputs, &product.warnings) != Status::Success => Status::Shader,
+            Ok(product) => {
+                rules.extend(
+                    arguments.depfile.as_ref().map(|_| depfile::rule(destination, &product.files)),
+                );
+                read.extend_from_slice(&product.files);
+                write(destination, &product.bytes, &product.files[1..])
             }
-        };
-    Ok(results.into_iter().zip(destinations).map(finish).max().unwrap_or(Status::Success))
+            Err(error) => report(inputs, &error),
+        });
+    }
+    match &arguments.depfile {
+        Some(path) if status == Status::Success => {
+            write(&Destination::File(path.clone()), rules.as_bytes(), &read)
+        }
+        _ => status,
+    }
 }

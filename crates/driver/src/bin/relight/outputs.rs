@@ -73,7 +73,8 @@ pub fn plan(
 }
 
 impl Destination {
-    pub fn write(&self, bytes: &[u8]) -> io::Result<()> {
+    /// Refuses to replace any of the files in `read`.
+    pub fn write(&self, bytes: &[u8], read: &[PathBuf]) -> io::Result<()> {
         let Self::File(path) = self else {
             let mut stdout = io::stdout().lock();
             return match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
@@ -86,6 +87,9 @@ impl Destination {
             return fs::write(path, bytes);
         }
         let path = resolved(path);
+        if read.iter().any(|it| it.file_name() == path.file_name() && resolved(it) == path) {
+            return Err(io::Error::other("it is one of the inputs"));
+        }
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         // Opened here, as a temporary file's own permissions would hide the output from other users.

@@ -47,6 +47,6 @@ pub(super) fn analyze(db: &dyn Db, item: Item) -> Analysis {
 }
 
 fn callee(db: &dyn Db, decl: Decl) -> &Analysis {
-    let Decl::Wgsl(item) = decl;
+    let Decl::Wgsl(item) = decl else { unreachable!("WGSL calls only WGSL") };
     analyze(db, item)
 }

@@ -1,0 +1,183 @@
+//! Runs the queries for one file and its options.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use relight_emit_spirv::Request;
+use relight_hir::print::TypeName;
+use relight_hir::{self as hir, Code, Decl, Module, hlsl, overrides, wgsl};
+use relight_lower::{Conventions, Instance, Settings};
+
+use crate::compiler::Database;
+use crate::files::{MAX_FILE_SIZE, SourceFile};
+use crate::{Diagnostic, Error, Language, Options, Output, Severity, Snapshot, Target};
+
+/// A file that has no errors, and is being compiled.
+pub(crate) struct Unit<'db> {
+    pub db: &'db Database,
+    pub path: &'db Path,
+    pub file: Arc<SourceFile>,
+    /// Set if the file is HLSL.
+    pub hlsl: Option<hlsl::Unit>,
+    options: &'db Options,
+    module: &'db Module,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl<'db> Unit<'db> {
+    pub fn check(
+        snapshot: &Snapshot<'db>,
+        path: &'db Path,
+        options: &'db Options,
+    ) -> Result<Self, Error> {
+        let (db, file) = (snapshot.db, snapshot.files.get(path)?);
+        let is_hlsl = options.language.unwrap_or_else(|| Language::of(path)) == Language::Hlsl;
+        let hlsl = is_hlsl.then(|| file.unit(db, snapshot.files, path, options.hlsl_config(path)));
+        let module = hlsl.map_or_else(
+            || wgsl::check_file(db, file.document(db).file()),
+            |unit| hlsl::check_unit(db, unit),
+        );
+        let mut unit = Self { db, path, file, hlsl, options, module, warnings: Vec::new() };
+        if unit.file.text.len() > MAX_FILE_SIZE {
+            let message =
+                format!("the file is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20);
+            return Err(unit.failure(vec![hir::Diagnostic::error(Code::Limit, None, message)]));
+        }
+        unit.warnings = unit.place_checked(&module.diagnostics);
+        if unit.warnings.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            return Err(Error::shader(unit.warnings));
+        }
+        Ok(unit)
+    }
+
+    pub fn type_name(&self) -> TypeName {
+        if self.hlsl.is_some() { hlsl::type_name } else { wgsl::type_name }
+    }
+
+    fn failure(&self, errors: Vec<hir::Diagnostic>) -> Error {
+        Error::shader([self.warnings.clone(), self.place(errors)].concat())
+    }
+
+    fn entry_points(&self) -> Result<Vec<Decl>, Error> {
+        let Options { entry, stage, .. } = self.options;
+        // In HLSL the options have made the entry points, and so need not choose among them.
+        let is_chosen = |decl: &Decl| {
+            let function = decl.function(self.db);
+            self.hlsl.is_some()
+                || entry.as_ref().is_none_or(|name| *name == function.name)
+                    && stage.is_none_or(|stage| {
+                        function.entry.as_ref().is_some_and(|it| it.stage == stage)
+                    })
+        };
+        let chosen: Vec<_> = self.module.entry_points.iter().copied().filter(is_chosen).collect();
+        if !chosen.is_empty() {
+            return Ok(chosen);
+        }
+        let stage = stage.map_or(String::new(), |stage| format!("{} ", stage.name()));
+        let name = entry.as_ref().map_or(String::new(), |name| format!(" `{name}`"));
+        let mut error = hir::Diagnostic::error(
+            Code::EntryPoint,
+            None,
+            format!("there is no {stage}entry point{name}"),
+        );
+        let names: Vec<_> = self
+            .module
+            .entry_points
+            .iter()
+            .map(|it| format!("`{}`", it.function(self.db).name))
+            .collect();
+        error.help(match names.is_empty() {
+            true => "mark a function with `@vertex`, `@fragment` or `@compute`".to_owned(),
+            false => format!("the file has {}", names.join(", ")),
+        });
+        Err(self.failure(vec![self.module.no_entry_point.clone().unwrap_or(error)]))
+    }
+
+    fn request(&self) -> Result<Request, Error> {
+        let (options, entries) = (self.options, self.entry_points()?);
+        let fixed = overrides::resolve(
+            self.db,
+            self.module,
+            &entries,
+            &options.overrides,
+            options.freeze_overrides,
+        );
+        let Options {
+            target, strip, flip_y, point_size, clamp_depth, keep_unused_resources, ..
+        } = *options;
+        let conventions = Conventions {
+            flip_y,
+            point_size: point_size.unwrap_or(self.hlsl.is_none()),
+            clamp_depth,
+        };
+        Ok(Request {
+            entries,
+            target,
+            settings: Settings {
+                checked: !options.unchecked,
+                can_demote: target >= Target::Vulkan1_3,
+                conventions,
+            },
+            strip,
+            fixed: fixed.map_err(|errors| self.failure(errors))?,
+            spec_ids: overrides::spec_ids(self.db, self.module),
+            claims: self.module.claims.clone(),
+            keep_unused_resources,
+            extensions: options.extensions.clone(),
+        })
+    }
+
+    pub fn compile(mut self) -> Result<Output, Error> {
+        let linked = self
+            .file
+            .modules
+            .link(self.db, self.request()?)
+            .as_ref()
+            .map_err(|errors| self.failure(errors.clone()))?;
+        self.warnings.extend(self.place(linked.warnings.clone()));
+        Ok(Output { linked: linked.clone(), files: self.files(), warnings: self.warnings })
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        let included =
+            self.hlsl.iter().flat_map(|&unit| hlsl::files_read(self.db, unit).iter().skip(1));
+        std::iter::once(self.path.to_owned())
+            .chain(included.map(|it| it.path(self.db).clone()))
+            .collect()
+    }
+
+    pub fn instances(&self) -> Result<Vec<Instance<'db>>, Error> {
+        let request = self.request()?;
+        Ok(request
+            .entries
+            .iter()
+            .map(|&it| Instance::entry_point(self.db, it, request.settings, &request.fixed))
+            .collect())
+    }
+
+    /// A file without entry points still has a tree.
+    pub fn tree(&self) -> Result<String, Error> {
+        let is_filtered = self.options.entry.is_some() || self.options.stage.is_some();
+        let entries =
+            if is_filtered { self.entry_points()? } else { self.module.entry_points.clone() };
+        let declarations = match self.hlsl {
+            Some(unit) => hlsl::declarations(self.db, unit),
+            None => self.file.document(self.db).declarations().collect(),
+        };
+        Ok(self.with_locator(|locator| {
+            let mut locate = |site| {
+                locator
+                    .locate(site)
+                    .map(|it| (it.line(), it.source.text[it.range.clone()].to_owned()))
+            };
+            hir::print::tree(
+                self.db,
+                &declarations,
+                &entries,
+                self.module,
+                self.type_name(),
+                &mut locate,
+            )
+        }))
+    }
+}

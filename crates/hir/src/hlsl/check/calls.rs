@@ -1,0 +1,447 @@
+//! Calls: choosing among overloads, and passing arguments.
+
+use relight_syntax::hlsl::ast::{List, Node, NodeId};
+use smallvec::SmallVec;
+use smol_str::format_smolstr;
+
+use super::expressions::Operands;
+use super::lookup::{Found, Functions, Want};
+use super::operand::{Operand, Source};
+use super::scopes::{Member, definition, find_member, members, same_parameters};
+use super::templates::deduce;
+use super::{Checker, Use};
+use crate::hlsl::Entity;
+use crate::hlsl::conversion::{Cost, cost};
+use crate::hlsl::symbol::{Parameter, Passing, Signature, Symbol};
+use crate::hlsl::ty::Ty;
+use crate::{Code, ExprId, ExprKind, Space};
+
+/// A call's arguments. Which are written to is not known until the callee is.
+#[derive(Clone, Default)]
+pub(super) struct Args<'db> {
+    /// Still places, if they name any.
+    pub named: Operands<'db>,
+    /// As `named`, but read already if a later argument could have changed them.
+    pub read: Operands<'db>,
+}
+
+impl<'db> Args<'db> {
+    pub fn of(operands: &[Operand<'db>]) -> Self {
+        Self { named: operands.into(), read: operands.into() }
+    }
+}
+
+/// Temporaries that were passed, each with where it is copied back to.
+type Copies<'db> = SmallVec<[(Operand<'db>, Operand<'db>); 2]>;
+
+struct Choice<'db> {
+    function: Entity<'db>,
+    signature: &'db Signature<'db>,
+    /// A template loses to a plain function that is as good, and the prelude to the user.
+    rank: (Cost, bool, bool),
+}
+
+impl<'db> Checker<'db> {
+    fn args(&mut self, list: List) -> Args<'db> {
+        let (ast, token, mut args) = (self.ast, self.token, Args::default());
+        let last_change = ast[list].iter().rposition(|&node| self.may_write(node)).unwrap_or(0);
+        for (index, &node) in ast[list].iter().enumerate() {
+            let operand = self.expression(node);
+            args.named.push(operand);
+            args.read.push(
+                if index < last_change
+                    && operand.is_writable
+                    && matches!(operand.source, Source::Place(_))
+                {
+                    self.load(operand)
+                } else {
+                    operand
+                },
+            );
+        }
+        self.token = token;
+        args
+    }
+
+    /// Whether an expression may have a side effect, as far as a short look tells.
+    fn may_write(&self, node: NodeId) -> bool {
+        let mut pending = SmallVec::<[_; 8]>::from_slice(&[node]);
+        for _ in 0..32 {
+            match pending.pop().map(|it| self.ast[it]) {
+                None => return false,
+                Some(Node::Name { .. } | Node::Scoped { .. } | Node::Number | Node::Bool(_)) => {}
+                Some(
+                    Node::Member { base: only, .. }
+                    | Node::Cast { operand: only, .. }
+                    | Node::Prefix { op: relight_syntax::hlsl::Kind::Minus, operand: only },
+                ) => pending.push(only),
+                Some(
+                    Node::Binary { left, right, .. } | Node::Index { base: left, index: right },
+                ) => pending.extend([left, right]),
+                Some(_) => return true,
+            }
+        }
+        true
+    }
+
+    pub(super) fn call(&mut self, callee: NodeId, list: List) -> Operand<'db> {
+        let found = match self.ast[callee] {
+            // A local may be an object with `operator()`, or may share a function's name.
+            Node::Name { local: Some(local), .. }
+                if let Some(&value) = self.locals.get(&local)
+                    && matches!(value.ty, Ty::Struct(_)) =>
+            {
+                Found::Value(value)
+            }
+            Node::Name { .. } | Node::Scoped { .. } => self.lookup_callee(callee),
+            Node::Type { .. } => Found::Type(self.ty(callee)),
+            Node::Member { base, member } => match self.object_of(base) {
+                object @ Operand { ty: Ty::Struct(record), .. } => {
+                    self.lookup_member(object, record, member, Want::Any)
+                }
+                object => {
+                    let args = self.args(list);
+                    return self.method(object, member, &args);
+                }
+            },
+            _ => Found::Value(self.expression(callee)),
+        };
+        if let Found::Type(ty) = found {
+            let args = self.values(list);
+            return match args[..] {
+                _ if !self.check_complete(ty.ty) => self.poison(),
+                [only]
+                    if only.ty != Ty::Untyped
+                        && only.ty.leaves(self.db) != ty.ty.leaves(self.db)
+                        && only.ty.num().is_none_or(|_| ty.ty.num().is_none()) =>
+                {
+                    self.cast(only, ty.ty)
+                }
+                _ => self.construct(ty.ty, &args),
+            };
+        }
+        let args = self.args(list);
+        match found {
+            Found::Functions(functions) => self.call_functions(&functions, &args),
+            Found::Value(object) if matches!(object.ty, Ty::Struct(_)) => {
+                self.call_operator(object, "()", &args.named)
+            }
+            Found::Value(value) if value.ty != Ty::Error => {
+                self.fail(Code::WrongKind, format!("a `{}` cannot be called", self.name(value.ty)))
+            }
+            _ => self.poison(),
+        }
+    }
+
+    fn lookup_callee(&mut self, callee: NodeId) -> Found<'db> {
+        let errors = self.diagnostics.len();
+        let found = self.lookup(callee, Want::Callee);
+        if self.diagnostics.get(errors).is_none_or(|it| it.code != Code::UnknownName) {
+            return found;
+        }
+        self.diagnostics.truncate(errors);
+        self.lookup(callee, Want::Any)
+    }
+
+    pub(super) fn call_operator(
+        &mut self,
+        object: Operand<'db>,
+        symbol: &str,
+        args: &[Operand<'db>],
+    ) -> Operand<'db> {
+        let Ty::Struct(record) = object.ty else { return self.poison() };
+        let Some((owner, Member::Declared(indices))) =
+            find_member(self.db, record, &format_smolstr!("operator{symbol}"))
+        else {
+            return self.does_not_take(&[&[object], args].concat());
+        };
+        let declared = &members(self.db, owner).declared;
+        let candidates = indices.iter().map(|&index| declared[index as usize].1.clone()).collect();
+        let functions = Functions {
+            name: &declared[indices[0] as usize].0,
+            candidates,
+            this: Some(object),
+            ..Functions::default()
+        };
+        self.call_functions(&functions, &Args::of(args))
+    }
+
+    pub(super) fn call_prelude(&mut self, name: &'db str, args: &[Operand<'db>]) -> Operand<'db> {
+        let functions = self.prelude_functions(name, name);
+        self.call_functions(&functions, &Args::of(args))
+    }
+
+    pub(super) fn call_functions(
+        &mut self,
+        functions: &Functions<'db>,
+        args: &Args<'db>,
+    ) -> Operand<'db> {
+        if args.named.iter().any(|arg| arg.ty == Ty::Error) {
+            return self.poison();
+        }
+        let mut viable = self.viable(functions, &args.named);
+        viable.sort_by_key(|it| it.rank);
+        if let Some(intrinsic) = functions.intrinsic {
+            // The user's function of the same name wins if it needs no conversion, or the intrinsic has no chance.
+            let is_numeric = args.named.iter().all(|arg| arg.ty.num().is_some())
+                && intrinsic.takes(args.named.len());
+            if viable.first().is_none_or(|best| best.rank.0 >= 1 << 12 && is_numeric) {
+                return self.intrinsic(intrinsic, functions.args, args);
+            }
+        }
+        let Some(best) = viable.first() else { return self.no_overload(functions, &args.named) };
+        let is_rival = |other: &&Choice<'db>| {
+            other.rank == best.rank
+                && !same_parameters(self.db, best.function, other.function)
+                && !(best.rank.1 && other.rank.1)
+        };
+        if let Some(rival) = viable[1..].iter().find(is_rival) {
+            let [first, second] = [best, rival].map(|it| it.function.name_site(self.db));
+            self.error(Code::NoOverload, format!("this call to `{}` is ambiguous", functions.name))
+                .related(first, "it could mean this")
+                .related(second, "or this");
+            return self.poison();
+        }
+        self.invoke(best.function, best.signature, functions, args)
+    }
+
+    fn viable(
+        &mut self,
+        functions: &Functions<'db>,
+        args: &[Operand<'db>],
+    ) -> SmallVec<[Choice<'db>; 2]> {
+        let db = self.db;
+        // A template's body sees later functions only through the types of its arguments.
+        let sees_later = args.iter().any(|it| matches!(it.ty, Ty::Struct(_) | Ty::Enum(..)))
+            || functions.candidates.iter().all(|it| it.is_later);
+        let given =
+            if functions.candidates.is_empty() { None } else { self.arguments(functions.args) };
+        let mut viable = SmallVec::new();
+        for candidate in functions.candidates.iter().filter(|it| {
+            (sees_later || !it.is_later) && (it.is_template || functions.args.is_none())
+        }) {
+            let instance = |template| {
+                deduce(db, template, given.clone()?, args.iter().map(|it| it.ty).collect())
+            };
+            let Some(function) = candidate
+                .entity
+                .and_then(|it| if candidate.is_template { instance(it) } else { Some(it) })
+            else {
+                continue;
+            };
+            let Symbol::Function(signature) = function.symbol(db) else { continue };
+            let Some(missing) = signature.params.get(args.len()..) else { continue };
+            let total = signature
+                .params
+                .iter()
+                .zip(args)
+                .map(|(param, arg)| argument_cost(db, param, arg.ty))
+                .sum();
+            if let Some(total) = total
+                && missing.iter().all(|it| it.default.is_some())
+            {
+                viable.push(Choice {
+                    function,
+                    signature,
+                    rank: (total, candidate.is_template, function.is_predeclared(db)),
+                });
+            }
+        }
+        viable
+    }
+
+    #[cold]
+    fn no_overload(&mut self, functions: &Functions<'db>, args: &[Operand<'db>]) -> Operand<'db> {
+        let db = self.db;
+        let all = functions.candidates.iter().filter_map(|it| Some((it.entity?, it.is_template)));
+        if all.clone().any(|(it, is_template)| !is_template && *it.symbol(db) == Symbol::Invalid) {
+            return self.poison();
+        }
+        let types: Vec<_> = args.iter().map(|arg| self.name(arg.ty)).collect();
+        let error = self.error(
+            Code::NoOverload,
+            format!("`{}` cannot take ({})", functions.name, types.join(", ")),
+        );
+        for (function, _) in all.filter(|it| !it.0.is_predeclared(db)).take(4) {
+            error.related(function.name_site(db), "declared here");
+        }
+        self.poison()
+    }
+
+    /// `declared` may be a prototype, and is what has the defaults.
+    pub(super) fn invoke(
+        &mut self,
+        declared: Entity<'db>,
+        signature: &'db Signature<'db>,
+        functions: &Functions<'db>,
+        args: &Args<'db>,
+    ) -> Operand<'db> {
+        let db = self.db;
+        let callee = if signature.has_body {
+            declared
+        } else {
+            definition(db, declared).unwrap_or(declared)
+        };
+        let (mut ids, mut copies) = (SmallVec::<[_; 6]>::new(), Copies::new());
+        if let Some(ty) = signature.this {
+            let Some(object) = functions.this.and_then(|it| self.as_base(it, ty)) else {
+                return self.fail(
+                    Code::WrongKind,
+                    format!("`{}` must be called on an object", functions.name),
+                );
+            };
+            let passing = if object.is_writable { Passing::InOut } else { Passing::Borrowed };
+            ids.push(self.pass_place(object, object, ty, passing, &ids, &mut copies));
+        }
+        for (index, param) in signature.params.iter().enumerate() {
+            let (named, read) = match (args.named.get(index), param.default) {
+                (Some(&named), _) => (named, args.read[index]),
+                (None, default) => {
+                    [default.map(|it| self.default_value(it)).unwrap_or(self.nothing()); 2].into()
+                }
+            };
+            let id = match param.passing {
+                Passing::MeshOutput => continue,
+                Passing::Value | Passing::Literal => {
+                    let value = self.convert(read, param.ty);
+                    if param.passing == Passing::Literal
+                        && self.known(value).is_none()
+                        && value.ty != Ty::Error
+                    {
+                        self.error_at(Code::NotConstant, named.token, "this must be a constant");
+                    }
+                    self.id(value)
+                }
+                Passing::Resource => {
+                    let resource = self.convert(read, param.ty);
+                    self.resource(resource)
+                }
+                _ => self.pass_place(named, read, param.ty, param.passing, &ids, &mut copies),
+            };
+            ids.push(id);
+        }
+        signature.stages.inspect(|&stages| {
+            self.note_use(Use::Stages(stages, format_smolstr!("`{}`", functions.name)))
+        });
+        let result = self.push_call(callee, &ids, signature.result);
+        for (copy, target) in copies {
+            let value = self.load(copy);
+            let value = self.cast(value, target.ty);
+            self.store(target, value);
+        }
+        result
+    }
+
+    pub(super) fn push_call(
+        &mut self,
+        callee: Entity<'db>,
+        ids: &[ExprId],
+        result: Ty<'db>,
+    ) -> Operand<'db> {
+        for &id in ids {
+            self.body.exprs[id].place.inspect(|_| self.note_write(id));
+        }
+        self.note_use(Use::Call(callee));
+        let args = self.operands(ids);
+        let call = self.push_value(ExprKind::Call { callee: callee.decl(), args }, result);
+        if result == Ty::Void { self.nothing() } else { call }
+    }
+
+    /// The language copies in and out. The place itself is passed where no one could tell, and
+    /// where it is shared, so that atomic operations in the callee reach it.
+    fn pass_place(
+        &mut self,
+        named: Operand<'db>,
+        read: Operand<'db>,
+        ty: Ty<'db>,
+        passing: Passing,
+        earlier: &[ExprId],
+        copies: &mut Copies<'db>,
+    ) -> ExprId {
+        let writes = matches!(passing, Passing::Out | Passing::InOut);
+        let [named, read] = [named, read].map(|it| {
+            if let Ty::Struct(_) = it.ty { self.as_base(it, ty).unwrap_or(it) } else { it }
+        });
+        if writes {
+            self.check_writable(named);
+        }
+        match named.source {
+            Source::Place(place) | Source::Resource(place) if passing == Passing::Pointer => {
+                return place;
+            }
+            _ if passing == Passing::Pointer => {
+                _ = self.error_at(
+                    Code::InvalidPointer,
+                    named.token,
+                    "this must be a variable, or a part of one",
+                )
+            }
+            Source::Place(place)
+                if named.ty.lowered(self.db) == ty.lowered(self.db)
+                    && self.is_passable(place, writes, earlier) =>
+            {
+                return place;
+            }
+            _ => {}
+        }
+        let initial = (passing != Passing::Out).then(|| self.convert(read, ty));
+        let copy = self.temporary(ty, initial);
+        copies.extend(writes.then_some((copy, named)));
+        let Source::Place(place) = copy.source else { unreachable!("a variable is a place") };
+        place
+    }
+
+    fn is_passable(&self, place: ExprId, writes: bool, earlier: &[ExprId]) -> bool {
+        let exprs = &self.body.exprs;
+        let (root, is_lane) = (
+            exprs.root(place),
+            match exprs[place].kind {
+                ExprKind::Swizzle { .. } => true,
+                ExprKind::Part { base, .. } | ExprKind::Index { base, .. } => {
+                    exprs[base].ty.scalar().is_some()
+                }
+                _ => false,
+            },
+        );
+        match self.memory_of(place).space {
+            _ if matches!(exprs[place].kind, ExprKind::Swizzle { .. }) => false,
+            Space::Physical | Space::Texel | Space::Input | Space::Output => false,
+            Space::Function => {
+                !is_lane
+                    && earlier
+                        .iter()
+                        .all(|&other| exprs[other].place.is_none() || exprs.root(other) != root)
+            }
+            // The callee could read the variable by its name.
+            Space::Private => {
+                !writes
+                    || matches!(exprs[place].ty, crate::Type::Struct(_) | crate::Type::RayQuery)
+                        && earlier.is_empty()
+            }
+            _ => true,
+        }
+    }
+
+    fn default_value(&mut self, default: Entity<'db>) -> Operand<'db> {
+        match default.symbol(self.db) {
+            Symbol::Constant(ty, value) => self.constant(*ty, value.clone()),
+            Symbol::Function(signature) => self.push_call(default, &[], signature.result),
+            _ => self.poison(),
+        }
+    }
+}
+
+fn argument_cost<'db>(
+    db: &'db dyn crate::Db,
+    param: &Parameter<'db>,
+    arg: Ty<'db>,
+) -> Option<Cost> {
+    match param.passing {
+        Passing::Out => cost(db, param.ty, arg),
+        Passing::InOut => Some(
+            cost(db, arg, param.ty)?
+                + cost(db, param.ty, arg).or(matches!(arg, Ty::Struct(_)).then_some(0))?,
+        ),
+        _ => cost(db, arg, param.ty),
+    }
+}

@@ -1,0 +1,411 @@
+//! Conversions, casts, constructors and initializer lists.
+
+use smallvec::SmallVec;
+
+use super::Checker;
+use super::operand::{Operand, Source, Special};
+use crate::hlsl::conversion::{cost, depth_of_base};
+use crate::hlsl::objects::ObjectKind;
+use crate::hlsl::ty::{Element, Num, Shape, Ty};
+use crate::{Code, Lane, Op, Scalar, Value, eval};
+
+/// Unlike the evaluator's conversions, this overflows to infinity.
+fn convert_value(value: &Value, from: Scalar, to: Scalar) -> Value {
+    let lane = |lane: Lane| match eval::convert_lane(lane, from, to) {
+        Ok(converted) => converted,
+        Err(_) => Lane::from_float(eval::round(
+            if from.is_float() { lane.float() } else { lane.int(from) as f64 },
+            to,
+        )),
+    };
+    match value {
+        Value::Lanes(lanes) => Value::Lanes(lanes.map(lane)),
+        Value::Parts(rows) => {
+            Value::Parts(rows.iter().map(|row| convert_value(row, from, to)).collect())
+        }
+        Value::Zero => Value::Zero,
+    }
+}
+
+impl<'db> Checker<'db> {
+    /// The type that a literal has where nothing asks for another.
+    pub(super) fn natural_element(&self, operand: Operand<'db>) -> Element {
+        match (operand.ty.element(), self.as_special(operand)) {
+            (_, Some(&Special::Choice { yes, no, .. })) => {
+                self.natural_element(yes).combine(self.natural_element(no))
+            }
+            (Some(Element::FloatLiteral), _) => Element::F32,
+            (Some(Element::IntLiteral), _) => {
+                match self.known(operand).map_or(0, |it| it.first().0 as i64) {
+                    value if i32::try_from(value).is_ok() => Element::I32,
+                    value if u32::try_from(value).is_ok() => Element::U32,
+                    _ => Element::I64,
+                }
+            }
+            (element, _) => element.unwrap_or(Element::I32),
+        }
+    }
+
+    #[inline]
+    pub(super) fn concrete(&mut self, operand: Operand<'db>) -> Operand<'db> {
+        if operand.ty.element().is_some_and(Element::is_literal) {
+            self.convert_element(operand, self.natural_element(operand))
+        } else {
+            operand
+        }
+    }
+
+    pub(super) fn convert_element(&mut self, operand: Operand<'db>, to: Element) -> Operand<'db> {
+        let (operand, ty) = (self.load(operand), operand.ty.with_element(to));
+        let Some(from) = operand.ty.element() else { return operand };
+        let converted = match (self.known(operand), self.as_special(operand)) {
+            (_, Some(&Special::Choice { condition, yes, no })) => {
+                let [yes, no] = [yes, no].map(|it| self.convert_element(it, to));
+                if to.is_literal() {
+                    self.special(ty, Special::Choice { condition, yes, no }, false)
+                } else {
+                    self.op(Op::Select, &[condition, yes, no], ty)
+                }
+            }
+            _ if from.scalar() == to.scalar() => Operand { ty, ..operand },
+            (Some(value), _) => self.constant(ty, convert_value(value, from.scalar(), to.scalar())),
+            _ => self.op(Op::Convert, &[operand], ty),
+        };
+        Operand { token: operand.token, ..converted }
+    }
+
+    /// Spreads, cuts down or rearranges a value, as `Shape::converts_to` allows.
+    #[inline]
+    pub(super) fn reshape(&mut self, value: Operand<'db>, to: Shape) -> Operand<'db> {
+        let Some(Num { element, shape: from }) = value.ty.num() else { return value };
+        let ty = Ty::shaped(element, to);
+        if from == to || from.count() == to.count() && !from.is_grid() && !to.is_grid() {
+            return Operand { ty, ..value };
+        }
+        let columns =
+            |shape| if let Shape::Matrix(_, columns) = shape { Some(columns) } else { None };
+        match (from, to) {
+            _ if from.count() == 1 => {
+                let scalar = self.scalar_at(value, 0);
+                self.gather(&[scalar; 16][..to.count().into()], to)
+            }
+            (Shape::Matrix(2.., 2..), Shape::Matrix(rows @ 2.., columns @ 2..)) => {
+                let row = |index| {
+                    let row = self.row(value, index);
+                    self.reshape(row, Shape::Vector(columns))
+                };
+                let rows: SmallVec<[_; 4]> = (0..rows).map(row).collect();
+                self.op(Op::Construct, &rows, ty)
+            }
+            _ => {
+                let index = |at: u8| {
+                    columns(from)
+                        .zip(columns(to))
+                        .map_or(at, |(wide, narrow)| at / narrow * wide + at % narrow)
+                };
+                let picks: SmallVec<[_; 4]> = (0..to.count()).map(index).collect();
+                if !to.is_grid() {
+                    return self.pick(value, &picks, ty);
+                }
+                let scalars: SmallVec<[_; 4]> =
+                    picks.iter().map(|&at| self.scalar_at(value, at)).collect();
+                self.gather(&scalars, to)
+            }
+        }
+    }
+
+    /// Between numeric types whose shapes allow it.
+    #[inline]
+    pub(super) fn convert_num(&mut self, operand: Operand<'db>, to: Num) -> Operand<'db> {
+        let value = self.load(operand);
+        if value.ty == Ty::Num(to) {
+            value
+        } else if value.ty.shape().count() > to.shape.count() {
+            let value = self.reshape(value, to.shape);
+            self.convert_element(value, to.element)
+        } else {
+            let value = self.convert_element(value, to.element);
+            self.reshape(value, to.shape)
+        }
+    }
+
+    pub(super) fn warn_of_truncation(&mut self, operand: Operand<'db>, to: Shape) {
+        if operand.ty.shape().count() > to.count() {
+            let kept = self.name(Ty::shaped(operand.ty.element().unwrap_or(Element::F32), to));
+            self.warn(
+                Code::Truncation,
+                operand.token,
+                format!("this `{}` is cut down to a `{kept}`", self.name(operand.ty)),
+            )
+            .help("say so with a swizzle or a cast");
+        }
+    }
+
+    /// An implicit conversion.
+    #[inline]
+    pub(super) fn convert(&mut self, operand: Operand<'db>, to: Ty<'db>) -> Operand<'db> {
+        match (operand.ty.num(), to) {
+            _ if operand.ty == to => self.load(operand),
+            (Some(from), Ty::Num(to)) if from.shape.converts_to(to.shape) => {
+                self.warn_of_truncation(operand, to.shape);
+                self.convert_num(operand, to)
+            }
+            _ if cost(self.db, operand.ty, to).is_some() => self.cast(operand, to),
+            _ => self.mismatch(operand, to),
+        }
+    }
+
+    #[cold]
+    fn mismatch(&mut self, operand: Operand<'db>, to: Ty<'db>) -> Operand<'db> {
+        let message =
+            format!("`{}` cannot be converted to `{}`", self.name(operand.ty), self.name(to));
+        self.error_at(Code::TypeMismatch, operand.token, message);
+        self.poison()
+    }
+
+    pub(super) fn condition(&mut self, operand: Operand<'db>) -> Operand<'db> {
+        if operand.ty.shape().count() > 1 {
+            self.error_at(
+                Code::TypeMismatch,
+                operand.token,
+                format!("a condition must be a scalar, and this is a `{}`", self.name(operand.ty)),
+            )
+            .help("use `any` or `all`");
+            return self.poison();
+        }
+        self.cast(operand, Ty::BOOL)
+    }
+
+    /// The part of a struct that is one of its bases. It is still a place if the struct was.
+    pub(super) fn as_base(&mut self, operand: Operand<'db>, base: Ty<'db>) -> Option<Operand<'db>> {
+        if operand.ty == base {
+            return Some(operand);
+        }
+        let field = operand
+            .ty
+            .record(self.db)?
+            .fields
+            .iter()
+            .find(|it| it.is_base && depth_of_base(self.db, it.ty, base).is_some())?;
+        let inner = self.field(operand, field);
+        self.as_base(inner, base)
+    }
+
+    /// An explicit conversion.
+    pub(super) fn cast(&mut self, operand: Operand<'db>, to: Ty<'db>) -> Operand<'db> {
+        let db = self.db;
+        match (operand.ty, to) {
+            (Ty::Error, _) | (_, Ty::Error) => self.poison(),
+            _ if operand.ty == to => self.load(operand),
+            (_, Ty::Void) => self.nothing(),
+            _ if let Some((from, num)) = operand.ty.num().zip(to.num()) => {
+                if from.shape.converts_to(num.shape) {
+                    Operand { ty: to, ..self.convert_num(operand, num) }
+                } else {
+                    self.mismatch(operand, to)
+                }
+            }
+            (Ty::Untyped, _) => match self.as_special(operand).cloned() {
+                Some(Special::Heap { holds_samplers, index: Some(index) }) => {
+                    self.heap_element(holds_samplers, index, to)
+                }
+                Some(Special::List(elements)) => self.construct(to, &elements),
+                _ => self.mismatch(operand, to),
+            },
+            (Ty::Object(from), _)
+                if matches!(
+                    from.kind(db),
+                    ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer
+                ) && to.object(db).is_none() =>
+            {
+                let contents = self.buffer_contents(operand);
+                self.cast(contents, to)
+            }
+            (Ty::Object(_), Ty::Object(_)) if cost(db, operand.ty, to).is_some() => {
+                Operand { ty: to, ..self.load(operand) }
+            }
+            (Ty::Object(_), Ty::Num(_)) if operand.ty.object(db) == Some(ObjectKind::Pointer) => {
+                let address = Operand { ty: Ty::scalar(Element::U64), ..self.load(operand) };
+                self.cast(address, to)
+            }
+            (Ty::Num(_), Ty::Object(_)) if to.object(db) == Some(ObjectKind::Pointer) => {
+                Operand { ty: to, ..self.cast(operand, Ty::scalar(Element::U64)) }
+            }
+            (Ty::Array(from), Ty::Array(array))
+                if from.element(db) == array.element(db)
+                    && (array.length(db).is_none() || from.length(db) == array.length(db)) =>
+            {
+                Operand { ty: to, ..self.load(operand) }
+            }
+            (Ty::Struct(_), Ty::Struct(_)) if let Some(base) = self.as_base(operand, to) => {
+                self.load(base)
+            }
+            (Ty::Void | Ty::String | Ty::Object(_), _) | (_, Ty::String | Ty::Object(_)) => {
+                self.mismatch(operand, to)
+            }
+            _ if to.is_unbounded(db) => self.mismatch(operand, to),
+            _ if operand.ty.num().is_some_and(|it| it.shape.count() == 1) => {
+                let scalar = self.load(operand);
+                if self.known(scalar).is_some_and(|it| it.first() == Lane(0)) {
+                    self.zero(to)
+                } else {
+                    self.fill(to, scalar)
+                }
+            }
+            _ if operand.ty.leaves(db) >= to.leaves(db) => {
+                let mut queue = vec![self.load(operand)];
+                self.assemble(to, &mut queue)
+            }
+            _ => self.mismatch(operand, to),
+        }
+    }
+
+    fn fill(&mut self, ty: Ty<'db>, scalar: Operand<'db>) -> Operand<'db> {
+        match ty {
+            _ if !self.check_size(ty) => self.poison(),
+            Ty::Array(array) => {
+                let element = self.fill(array.element(self.db), scalar);
+                self.op(
+                    Op::Construct,
+                    &vec![element; array.length(self.db).unwrap_or(0) as usize],
+                    ty,
+                )
+            }
+            Ty::Struct(_) => self.build_record(ty, |this, field| this.fill(field.ty, scalar)),
+            Ty::Object(_) => self.zero(ty),
+            _ => self.cast(scalar, ty),
+        }
+    }
+
+    /// How many scalars and objects there are in the elements of a list.
+    pub(super) fn count_leaves(&self, elements: &[Operand<'db>]) -> u32 {
+        let count = |&element: &Operand<'db>| match (self.as_special(element), element.ty) {
+            (Some(Special::List(inner)), _) => self.count_leaves(inner),
+            _ => element.ty.leaves(self.db),
+        };
+        elements.iter().map(count).fold(0, u32::saturating_add)
+    }
+
+    /// A value from others that have just enough scalars between them.
+    pub(super) fn construct(&mut self, ty: Ty<'db>, args: &[Operand<'db>]) -> Operand<'db> {
+        if ty == Ty::Error || args.iter().any(|arg| arg.ty == Ty::Error) {
+            return self.poison();
+        }
+        let (needed, given) = (ty.leaves(self.db), self.count_leaves(args));
+        match (ty, args) {
+            // DXC wants every scalar spelled out, but these can mean only one thing.
+            (_, []) => self.zero(ty),
+            (Ty::Num(_), &[only]) if only.ty.num().is_some() && given == 1 => self.cast(only, ty),
+            (Ty::Object(_), &[only]) => self.cast(only, ty),
+            _ if needed != given => self.fail(
+                Code::ArgumentCount,
+                format!("a `{}` has {needed} scalars, but {given} are given", self.name(ty)),
+            ),
+            (Ty::Num(Num { element, shape: Shape::Vector(2..) }), _)
+                if args.iter().all(|it| it.ty.num().is_some_and(|it| !it.shape.is_grid())) =>
+            {
+                let pieces: SmallVec<[_; 4]> =
+                    args.iter().map(|&arg| self.convert_element(arg, element)).collect();
+                if let [only] = pieces[..] {
+                    Operand { ty, ..only }
+                } else {
+                    self.op(Op::Construct, &pieces, ty)
+                }
+            }
+            _ => self.assemble(ty, &mut args.iter().rev().copied().collect()),
+        }
+    }
+
+    /// Builds a value from the front of `queue`, which is its end, taking apart what does not fit.
+    pub(super) fn assemble(&mut self, ty: Ty<'db>, queue: &mut Vec<Operand<'db>>) -> Operand<'db> {
+        let is_leaf = !matches!(ty, Ty::Array(_) | Ty::Struct(_)) && ty.shape().count() == 1;
+        while let Some(&front) = queue.last().filter(|_| ty.leaves(self.db) > 0) {
+            let parts = match self.as_special(front) {
+                Some(Special::List(elements)) => Some(elements.clone()),
+                _ if front.ty == ty
+                    || front
+                        .ty
+                        .num()
+                        .zip(ty.num())
+                        .is_some_and(|(from, to)| from.shape == to.shape) =>
+                {
+                    None
+                }
+                _ if is_leaf
+                    || front.ty.leaves(self.db) > ty.leaves(self.db)
+                    || ty.num().is_some() && front.ty.num().is_none() =>
+                {
+                    self.parts(front)
+                }
+                _ => break,
+            };
+            queue.pop();
+            match parts {
+                Some(parts) => queue.extend(parts.into_iter().rev()),
+                None if front.ty.num().is_some() && ty.num().is_some() => {
+                    return self.cast(front, ty);
+                }
+                None => return self.convert(front, ty),
+            }
+        }
+        match ty {
+            _ if is_leaf || !self.check_size(ty) => self.poison(),
+            Ty::Array(array) => {
+                let elements: Vec<_> = (0..array.length(self.db).unwrap_or(0))
+                    .map(|_| self.assemble(array.element(self.db), queue))
+                    .collect();
+                self.op(Op::Construct, &elements, ty)
+            }
+            Ty::Num(Num { element, shape }) => {
+                let (count, part) = match shape {
+                    Shape::Matrix(rows @ 2.., columns @ 2..) => (rows, Shape::Vector(columns)),
+                    _ => (shape.count(), Shape::Scalar),
+                };
+                let parts: SmallVec<[_; 4]> =
+                    (0..count).map(|_| self.assemble(Ty::shaped(element, part), queue)).collect();
+                self.op(Op::Construct, &parts, ty)
+            }
+            _ => self.build_record(ty, |this, field| this.assemble(field.ty, queue)),
+        }
+    }
+
+    /// A struct from the values of its fields.
+    pub(super) fn build_record(
+        &mut self,
+        ty: Ty<'db>,
+        mut value: impl FnMut(&mut Self, &'db crate::hlsl::symbol::Field<'db>) -> Operand<'db>,
+    ) -> Operand<'db> {
+        let Some(record) = ty.record(self.db) else { return self.poison() };
+        let mut members: Vec<Operand<'db>> = Vec::with_capacity(record.fields.len());
+        for field in &record.fields {
+            let mut member = value(self, field);
+            if let Some((first, width)) = field.bits {
+                let word = Self::word_type(field);
+                let (mask, first) = (
+                    self.number(word, (u64::MAX >> (64 - width)) as i64),
+                    self.number(word, first.into()),
+                );
+                let bits = self.cast(member, word);
+                let bits = self.op(Op::And, &[bits, mask], word);
+                member = self.shift(Op::ShiftLeft, bits, first);
+                if let Some(earlier) = members.get(field.member as usize).copied() {
+                    member = self.op(Op::Or, &[earlier, member], word);
+                    members.pop();
+                }
+            }
+            members.push(member);
+        }
+        self.op(Op::Construct, &members, ty)
+    }
+
+    /// The same bits as another type, lane by lane.
+    pub(super) fn reinterpret(&mut self, operand: Operand<'db>, to: Element) -> Operand<'db> {
+        match operand.source {
+            Source::Nothing => self.poison(),
+            _ if operand.ty.element().map(Element::scalar) == Some(to.scalar()) => {
+                self.convert_element(operand, to)
+            }
+            _ => self.lanewise(Op::Bitcast, &[operand], to),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Variables in functions, and the initializers of all variables.
+
+use relight_syntax::hlsl::ast::{self, DeclId, Modifiers};
+use smol_str::format_smolstr;
+
+use super::Checker;
+use super::operand::{Operand, Source, Special};
+use crate::hlsl::objects::ObjectKind;
+use crate::hlsl::ty::Ty;
+use crate::{Code, ExprKind, Global, Memory, Setting, Space, Value};
+
+pub(super) const PRIVATE: Memory = Memory { space: Space::Private, ..Memory::FUNCTION };
+
+impl<'db> Checker<'db> {
+    /// A variable's initial value. Its type has a length even if `ty` leaves that out.
+    pub(super) fn initializer(&mut self, decl: &ast::Decl, mut ty: Ty<'db>) -> Operand<'db> {
+        let value = self.value(decl.value);
+        self.token = decl.token;
+        if let Ty::Array(array) = ty
+            && array.length(self.db).is_none()
+        {
+            let (element, given) = (array.element(self.db), self.count_leaves(&[value]));
+            ty = match self.as_special(value) {
+                Some(Special::List(_)) => Ty::array(
+                    self.db,
+                    element,
+                    Some(given.div_ceil(element.leaves(self.db).max(1)).max(1)),
+                ),
+                _ if matches!(value.ty, Ty::Array(it) if it.element(self.db) == element) => {
+                    value.ty
+                }
+                _ => ty,
+            };
+        }
+        self.convert(value, ty)
+    }
+
+    pub(super) fn check_sized(&mut self, ty: Ty<'db>) -> bool {
+        if ty.is_unbounded(self.db) {
+            self.error(Code::InvalidType, "this array needs a length");
+        }
+        !ty.is_unbounded(self.db) && self.check_complete(ty)
+    }
+
+    pub(super) fn declare_early(&mut self, id: DeclId) {
+        let (decl, errors) = (&self.ast[id], self.diagnostics.len());
+        let ty = self.declared_type(decl).ty;
+        if !decl.modifiers.contains(Modifiers::STATIC) && self.check_sized(ty) {
+            let variable = self.declare(&self.ast[decl.name], ty, None);
+            self.locals.insert(id, variable);
+        }
+        self.diagnostics.truncate(errors);
+    }
+
+    pub(super) fn local_variable(&mut self, id: DeclId) -> Operand<'db> {
+        let decl = &self.ast[id];
+        let declared = self.declared_type(decl);
+        self.body.policy.precise |= declared.modifiers.contains(Modifiers::PRECISE);
+        let variable = match self.locals.get(&id).copied() {
+            _ if !self.check_complete(declared.ty) => self.poison(),
+            _ if declared.modifiers.contains(Modifiers::GROUPSHARED) => {
+                self.fail(Code::InvalidDeclaration, "a `groupshared` variable must be global")
+            }
+            _ if declared.modifiers.contains(Modifiers::STATIC) => {
+                self.static_local(decl, declared.ty)
+            }
+            Some(early) => {
+                decl.value
+                    .get()
+                    .map(|_| self.initializer(decl, declared.ty))
+                    .inspect(|&value| self.store(early, value));
+                early
+            }
+            None => {
+                let initial = decl.value.get().map(|_| self.initializer(decl, declared.ty));
+                self.bind(
+                    decl,
+                    initial.map_or(declared.ty, |it| it.ty),
+                    initial,
+                    declared.modifiers.contains(Modifiers::CONST),
+                )
+            }
+        };
+        let variable = Operand {
+            is_writable: variable.is_writable && !declared.modifiers.contains(Modifiers::CONST),
+            ..variable
+        };
+        self.locals.insert(id, variable);
+        variable
+    }
+
+    /// What the name of a local or a parameter stands for.
+    pub(super) fn bind(
+        &mut self,
+        decl: &ast::Decl,
+        ty: Ty<'db>,
+        initial: Option<Operand<'db>>,
+        is_const: bool,
+    ) -> Operand<'db> {
+        match initial {
+            Some(value) if ty == Ty::Error || ty == Ty::String => value,
+            // A name for a resource needs no reference, unless it may come to mean another.
+            Some(value @ Operand { source: Source::Resource(_), .. })
+                if !decl.is_assigned
+                    && (ty.object(self.db).is_some()
+                        || is_const
+                        || super::functions::is_passed_whole(self.db, ty)) =>
+            {
+                value
+            }
+            Some(value) if is_const && self.known(value).is_some() => value,
+            Some(_) if ty.object(self.db) == Some(ObjectKind::RayQuery) => {
+                self.unsupported("copying a `RayQuery`")
+            }
+            _ if !self.check_sized(ty) => self.poison(),
+            Some(value) if is_const => {
+                let value = self.id(value);
+                self.push_value(ExprKind::Let(value), ty)
+            }
+            _ => self.declare(&self.ast[decl.name], ty, initial),
+        }
+    }
+
+    /// A global of the compiler's own.
+    pub(super) fn made_global(
+        &mut self,
+        owner: crate::hlsl::Entity<'db>,
+        global: Global<'db>,
+        ty: Ty<'db>,
+    ) -> Operand<'db> {
+        let memory = global.memory;
+        self.push_place(
+            ExprKind::Global(owner.variable(self.db, global).decl()),
+            ty,
+            memory,
+            memory.space != Space::Input,
+        )
+    }
+
+    /// It is set the first time that its declaration is reached.
+    fn static_local(&mut self, decl: &'db ast::Decl, declared: Ty<'db>) -> Operand<'db> {
+        // A trial tells its type, and whether its value is a constant.
+        let (mark, errors) = (self.mark(), self.diagnostics.len());
+        let trial = decl.value.get().map(|_| self.initializer(decl, declared));
+        let (ty, known) =
+            (trial.map_or(declared, |it| it.ty), trial.and_then(|it| self.known(it).cloned()));
+        self.rewind(mark);
+        if !self.check_sized(ty) {
+            return self.poison();
+        }
+        if let Some(constant) =
+            trial.filter(|_| known.is_some() && decl.modifiers.contains(Modifiers::CONST))
+        {
+            return constant;
+        }
+        // Its position among the function's declarations tells it from others of its name.
+        let name = format_smolstr!("{}.{}", &self.ast[decl.name], self.locals.len());
+        let lowered = ty.lowered(self.db);
+        let mut global = Global {
+            initial: Some(Setting::Known(known.clone().unwrap_or(Value::zero(lowered)))),
+            ..Global::new(name.clone(), lowered, PRIVATE)
+        };
+        self.apply_native_attributes(decl, &mut global);
+        let variable = self.made_global(self.entity, global, ty);
+        if trial.is_some() && known.is_none() {
+            self.diagnostics.truncate(errors);
+            let flag = Global {
+                initial: Some(Setting::Known(Value::scalar(false))),
+                ..Global::new(format_smolstr!("{name}.is_set"), crate::Type::BOOL, PRIVATE)
+            };
+            let flag = self.made_global(self.entity, flag, Ty::BOOL);
+            let is_set = self.id(flag);
+            self.guarded(is_set, false, |this| {
+                let (value, set) = (this.initializer(decl, declared), this.number(Ty::BOOL, 1));
+                this.store(variable, value);
+                this.store(flag, set);
+                this.nothing()
+            });
+        }
+        variable
+    }
+}

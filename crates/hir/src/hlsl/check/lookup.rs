@@ -1,0 +1,492 @@
+//! What a name means where it is written.
+
+use relight_syntax::hlsl::ast::{self, DeclId, DeclKind, List, Name, Node, NodeId};
+use smallvec::SmallVec;
+use smol_str::{SmolStr, format_smolstr};
+
+use super::intrinsics::Intrinsic;
+use super::operand::{Operand, Special};
+use super::scopes::{Member, find_member};
+use super::{Checker, Use};
+use crate::Code;
+use crate::hlsl::entity::Argument;
+use crate::hlsl::names::{Candidate, enclosing};
+use crate::hlsl::symbol::{Qualified, Symbol};
+use crate::hlsl::ty::Ty;
+use crate::hlsl::{Entity, objects, prelude};
+
+pub(super) enum Found<'db> {
+    /// There is an error, and it has been reported.
+    Nothing,
+    Value(Operand<'db>),
+    Type(Qualified<'db>),
+    Functions(Functions<'db>),
+    Namespace(SmolStr),
+}
+
+#[derive(Default)]
+pub(super) struct Functions<'db> {
+    pub name: &'db str,
+    pub candidates: SmallVec<[Candidate<'db>; 2]>,
+    pub intrinsic: Option<Intrinsic>,
+    pub args: Option<List>,
+    /// The object that they are called on.
+    pub this: Option<Operand<'db>>,
+}
+
+/// What the place of a name lets it be. Others of the same name are passed over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Want {
+    Any,
+    Type,
+    /// Before `::`.
+    Scope,
+    /// Before `(`.
+    Callee,
+}
+
+impl Want {
+    fn allows(self, kind: DeclKind) -> bool {
+        match kind {
+            DeclKind::UsingName => true,
+            DeclKind::UsingNamespace => self == Self::Scope,
+            DeclKind::ConstantBuffer | DeclKind::TextureBuffer | DeclKind::Assertion => false,
+            DeclKind::Function => matches!(self, Self::Any | Self::Callee),
+            _ => kind.is_type() || self == Self::Any,
+        }
+    }
+}
+
+/// A name as it is written.
+#[derive(Clone, Copy)]
+struct Query<'db> {
+    name: Name,
+    text: &'db str,
+    args: Option<List>,
+    want: Want,
+}
+
+impl<'db> Checker<'db> {
+    pub(super) fn lookup(&mut self, node: NodeId, want: Want) -> Found<'db> {
+        let ast = self.ast;
+        let query = |name, args| Query { name, text: &ast[name], args, want };
+        let found = match ast[node] {
+            Node::Name { name, local, args } => {
+                self.token = ast.token(node);
+                match local.filter(|&it| want.allows(ast[it].kind)) {
+                    Some(decl) => Some(self.local(decl, query(name, args))),
+                    None => self.unqualified(query(name, args)),
+                }
+            }
+            Node::Scoped { scope, name, args } => {
+                let outer = scope.get().map_or(Found::Namespace(SmolStr::default()), |it| {
+                    self.lookup(it, Want::Scope)
+                });
+                self.token = ast.token(node);
+                match outer {
+                    Found::Namespace(namespace) => self
+                        .in_namespace(&namespace, query(name, args))
+                        .or_else(|| self.predeclared(&namespace, query(name, args))),
+                    Found::Type(outer) => self.in_type(outer.ty, query(name, args)),
+                    _ => Some(Found::Nothing),
+                }
+            }
+            _ => Some(Found::Nothing),
+        };
+        self.token = ast.token(node);
+        found.unwrap_or_else(|| {
+            let what = if want == Want::Type { "the type " } else { "" };
+            self.error(Code::UnknownName, format!("{what}`{}` is not declared", ast.text(node)));
+            Found::Nothing
+        })
+    }
+
+    pub(super) fn enclosing_entities(&self) -> impl Iterator<Item = Entity<'db>> + use<'db> {
+        let db = self.db;
+        std::iter::successors(Some(self.scope), move |entity| entity.parent(db))
+    }
+
+    /// The entity of a declaration in this item.
+    pub(super) fn entity_of(&self, decl: DeclId) -> Entity<'db> {
+        let (db, Some(home)) = (self.db, self.home) else { return self.scope };
+        let is_it = |it: &Entity<'db>| {
+            it.written(db).is_some_and(|it| (it.item, it.decl) == (home.item, decl))
+        };
+        self.enclosing_entities().find(is_it).unwrap_or_else(|| match self.ast[decl].parent {
+            Some(parent) => self.entity_of(parent).child(db, home.item, decl),
+            None => Entity::root(db, home.item, decl),
+        })
+    }
+
+    fn local(&mut self, id: DeclId, query: Query<'db>) -> Found<'db> {
+        if let Some(&operand) = self.locals.get(&id) {
+            return Found::Value(Operand { token: self.token, ..operand });
+        }
+        let decl = &self.ast[id];
+        match decl.kind {
+            DeclKind::TypeParameter | DeclKind::ValueParameter => {
+                match self.template_argument(id) {
+                    Some(Argument::Type(ty)) => Found::Type(ty.into()),
+                    Some(Argument::Number(number)) => {
+                        let ty = self.ty(decl.ty).ty;
+                        Found::Value(self.number(ty, number))
+                    }
+                    None => {
+                        self.error(
+                            Code::InvalidType,
+                            format!("`{}` has no argument here", query.text),
+                        );
+                        Found::Nothing
+                    }
+                }
+            }
+            DeclKind::UsingName => self.lookup_with(decl.ty, query),
+            DeclKind::Enumerator if let Some(&value) = self.enumerators.get(query.text) => {
+                Found::Value(value)
+            }
+            _ => self.candidate(
+                &Candidate::new(self.entity_of(id), decl, &self.namespace),
+                query,
+                None,
+            ),
+        }
+    }
+
+    /// Looks up what `using` names, for a use that has its own template arguments.
+    fn lookup_with(&mut self, node: NodeId, query: Query<'db>) -> Found<'db> {
+        match self.lookup(node, query.want) {
+            Found::Functions(functions) => {
+                Found::Functions(Functions { args: query.args, ..functions })
+            }
+            found => found,
+        }
+    }
+
+    fn unqualified(&mut self, query: Query<'db>) -> Option<Found<'db>> {
+        if let Some(&value) = self.enumerators.get(query.text) {
+            return Some(Found::Value(value));
+        }
+        if let Some(home) =
+            self.home.filter(|it| it.parent.is_some() || self.ast[it.decl].kind == DeclKind::Struct)
+        {
+            let own = self.ast[home.decl].kind == DeclKind::Struct && !self.ignores_own_members;
+            for outer in self.enclosing_entities().skip(usize::from(!own)) {
+                if super::members(self.db, outer).name == query.text
+                    && query.args.is_none()
+                    && query.want != Want::Any
+                {
+                    return Some(Found::Type(Ty::Struct(outer).into()));
+                }
+                if let Some(found) = self.in_record(outer, query, None) {
+                    return Some(found);
+                }
+            }
+        }
+        if !self.resolved.candidates(query.name).is_empty() {
+            let namespace = self.namespace.clone();
+            if let Some(found) = enclosing(&namespace).find_map(|it| self.in_namespace(it, query)) {
+                return Some(found);
+            }
+        }
+        let namespace = self.namespace.clone();
+        let outer = if namespace.is_empty() { None } else { self.predeclared(&namespace, query) };
+        outer.or_else(|| self.predeclared("", query)).or_else(|| {
+            let sees_vulkan = self.resolved.directives.iter().any(|it| it.1 == "vk::");
+            sees_vulkan
+                .then(|| self.predeclared("vk::", query))
+                .flatten()
+                .or_else(|| self.by_argument(query))
+        })
+    }
+
+    /// C++ also looks in the namespaces of a call's arguments.
+    fn by_argument(&mut self, query: Query<'db>) -> Option<Found<'db>> {
+        let functions = self
+            .resolved
+            .candidates(query.name)
+            .iter()
+            .filter(|it| it.kind == DeclKind::Function && !it.is_hidden);
+        let candidates: SmallVec<_> =
+            functions.filter(|_| query.want == Want::Callee).cloned().collect();
+        (!candidates.is_empty()).then(|| {
+            Found::Functions(Functions {
+                name: query.text,
+                candidates,
+                args: query.args,
+                ..Functions::default()
+            })
+        })
+    }
+
+    fn in_namespace(&mut self, namespace: &str, query: Query<'db>) -> Option<Found<'db>> {
+        let resolved = self.resolved;
+        let mut visible = SmallVec::<[&str; 2]>::from_slice(&[namespace]);
+        for _ in 0..resolved.directives.len().min(4) {
+            for (place, target) in &resolved.directives {
+                if visible.contains(&place.as_str()) && !visible.contains(&target.as_str()) {
+                    visible.push(target);
+                }
+            }
+        }
+        let candidates = resolved
+            .candidates(query.name)
+            .iter()
+            .filter(|it| visible.contains(&it.namespace.as_str()));
+        let mut found = self.choose(candidates, query, None)?;
+        if let Found::Functions(functions) = &mut found
+            && namespace.is_empty()
+        {
+            functions.intrinsic = Intrinsic::from_name(query.text);
+            functions.candidates.extend(
+                prelude::find(self.db, self.unit, query.text)
+                    .filter(|_| functions.intrinsic.is_none())
+                    .cloned(),
+            );
+        }
+        Some(found)
+    }
+
+    /// All the functions among `candidates`, or else the best of the others.
+    fn choose(
+        &mut self,
+        candidates: impl Iterator<Item = &'db Candidate<'db>>,
+        query: Query<'db>,
+        this: Option<Operand<'db>>,
+    ) -> Option<Found<'db>> {
+        let mut functions =
+            Functions { name: query.text, args: query.args, this, ..Functions::default() };
+        let mut best: Option<&Candidate> = None;
+        for candidate in candidates.filter(|it| !it.is_hidden && query.want.allows(it.kind)) {
+            match candidate.kind {
+                DeclKind::Function => functions.candidates.push(candidate.clone()),
+                _ if candidate.is_later
+                    && (best.is_some() || candidate.kind != DeclKind::Struct) => {}
+                // A variable hides a type of the same name, and a definition is better than none.
+                _ if best.is_some_and(|best| {
+                    !best.kind.is_type() && candidate.kind.is_type()
+                        || best.is_definition && !candidate.is_definition
+                }) => {}
+                _ => best = Some(candidate),
+            }
+        }
+        match best {
+            Some(best)
+                if functions.candidates.is_empty()
+                    || query.want == Want::Any && best.kind == DeclKind::Variable =>
+            {
+                Some(self.candidate(best, query, this))
+            }
+            _ => (!functions.candidates.is_empty()).then_some(Found::Functions(functions)),
+        }
+    }
+
+    fn candidate(
+        &mut self,
+        candidate: &Candidate<'db>,
+        query: Query<'db>,
+        this: Option<Operand<'db>>,
+    ) -> Found<'db> {
+        let Some(mut entity) = candidate.entity else {
+            return Found::Namespace(format_smolstr!("{}{}::", candidate.namespace, query.text));
+        };
+        match candidate.kind {
+            DeclKind::Function => {
+                let candidates = std::iter::once(candidate.clone()).collect();
+                return Found::Functions(Functions {
+                    name: query.text,
+                    candidates,
+                    args: query.args,
+                    this,
+                    intrinsic: None,
+                });
+            }
+            DeclKind::UsingName => return self.through_using(entity, query),
+            DeclKind::Struct if !candidate.is_definition => {
+                entity = super::definition(self.db, entity).unwrap_or(entity)
+            }
+            _ => {}
+        }
+        if candidate.is_template {
+            let Some(instance) = self.instantiate(entity, query.args) else {
+                return Found::Nothing;
+            };
+            entity = instance;
+        } else if query.args.is_some() {
+            self.error(Code::InvalidType, format!("`{}` is not a template", query.text));
+        }
+        if candidate.is_template || entity.parent(self.db).is_some() {
+            self.note_use(Use::Declaration(entity));
+        }
+        self.meaning_of(entity, candidate.kind)
+    }
+
+    pub(super) fn meaning_of(&mut self, entity: Entity<'db>, kind: DeclKind) -> Found<'db> {
+        if kind == DeclKind::Struct {
+            return Found::Type(Ty::Struct(entity).into());
+        }
+        match entity.symbol(self.db) {
+            &Symbol::Alias(ty) => Found::Type(ty),
+            &Symbol::Enum(element, _) => Found::Type(Ty::Enum(entity, element).into()),
+            Symbol::Invalid => {
+                self.is_incomplete = true;
+                Found::Nothing
+            }
+            symbol => Found::Value(self.named_value(entity, symbol)),
+        }
+    }
+
+    /// What a `using A::name;` in another item stands for.
+    fn through_using(&mut self, using: Entity<'db>, query: Query<'db>) -> Found<'db> {
+        let Some((ast, decl)) = using.syntax(self.db) else { return Found::Nothing };
+        let Node::Scoped { scope, .. } = ast[decl.ty] else { return Found::Nothing };
+        let Found::Namespace(namespace) = Checker::new(self.db, using).lookup(scope, Want::Scope)
+        else {
+            return Found::Nothing;
+        };
+        let others = self
+            .resolved
+            .candidates(query.name)
+            .iter()
+            .filter(|it| it.namespace == namespace && it.kind != DeclKind::UsingName);
+        self.choose(others, query, None)
+            .or_else(|| self.predeclared(&namespace, query))
+            .unwrap_or(Found::Nothing)
+    }
+
+    pub(super) fn check_using(&mut self, decl: &ast::Decl) {
+        let path = if let (DeclKind::UsingName, Node::Scoped { scope, .. }) =
+            (decl.kind, self.ast[decl.ty])
+        {
+            scope
+        } else {
+            decl.ty
+        };
+        if matches!(self.lookup(path, Want::Scope), Found::Type(_)) {
+            self.unsupported("`using` with a type's members");
+        }
+    }
+
+    fn in_type(&mut self, ty: Ty<'db>, query: Query<'db>) -> Option<Found<'db>> {
+        match ty {
+            Ty::Struct(entity) => self.in_record(entity, query, None),
+            Ty::Enum(entity, _) => {
+                let Symbol::Enum(_, values) = entity.symbol(self.db) else {
+                    return Some(Found::Nothing);
+                };
+                let &(_, value) = values.iter().find(|it| it.0 == query.text)?;
+                Some(Found::Value(self.number(ty, value)))
+            }
+            _ => (ty == Ty::Error).then_some(Found::Nothing),
+        }
+    }
+
+    /// A member of a struct or of its bases. Without `object`, fields and methods are those of `this`.
+    fn in_record(
+        &mut self,
+        record: Entity<'db>,
+        query: Query<'db>,
+        object: Option<Operand<'db>>,
+    ) -> Option<Found<'db>> {
+        let (owner, member) = find_member(self.db, record, query.text)?;
+        let object = object.or(self.this).map(|it| Operand { token: self.token, ..it });
+        match member {
+            Member::Field if query.want != Want::Any => None,
+            Member::Field => {
+                Some(match object.and_then(|it| self.as_base(it, Ty::Struct(owner))) {
+                    Some(object) => Found::Value(self.named_field(object, query.text)?),
+                    None => Found::Value(self.fail(
+                        Code::WrongKind,
+                        format!("`{}` is a field, and there is no object here", query.text),
+                    )),
+                })
+            }
+            Member::Declared(indices) => {
+                let declared = &super::members(self.db, owner).declared;
+                self.choose(indices.iter().map(|&index| &declared[index as usize].1), query, object)
+            }
+        }
+    }
+
+    /// What follows the dot in `object.member`, where the object is a struct.
+    pub(super) fn lookup_member(
+        &mut self,
+        object: Operand<'db>,
+        record: Entity<'db>,
+        member: NodeId,
+        want: Want,
+    ) -> Found<'db> {
+        let (record, name, args) = match self.ast[member] {
+            Node::Name { name, args, .. } => (record, name, args),
+            Node::Scoped { scope, name, args }
+                if let Found::Type(Qualified { ty: Ty::Struct(base), .. }) =
+                    self.lookup(scope, Want::Scope) =>
+            {
+                (base, name, args)
+            }
+            _ => return Found::Nothing,
+        };
+        let query = Query { name, text: &self.ast[name], args, want };
+        self.in_record(record, query, Some(object)).unwrap_or_else(|| {
+            let fields = object
+                .ty
+                .record(self.db)
+                .into_iter()
+                .flat_map(|it| &it.fields)
+                .map(|it| it.name.as_str());
+            let others = super::members(self.db, record).declared.iter().map(|it| it.0.as_str());
+            self.error(
+                Code::UnknownMember,
+                format!("`{}` has no member `{}`", self.name(object.ty), query.text),
+            )
+            .suggest(query.text, fields.chain(others));
+            Found::Nothing
+        })
+    }
+
+    fn predeclared(&mut self, namespace: &str, query: Query<'db>) -> Option<Found<'db>> {
+        let (ty, qualified) = match namespace {
+            "" => (objects::type_name(query.text), None),
+            "vk::" => {
+                (objects::vulkan_type_name(query.text), Some(format_smolstr!("vk::{}", query.text)))
+            }
+            _ if self.scope.is_predeclared(self.db) => {
+                (None, Some(format_smolstr!("{namespace}{}", query.text)))
+            }
+            _ => return None,
+        };
+        let name = qualified.as_deref().unwrap_or(query.text);
+        Some(match name {
+            _ if let Some(ty) = ty => Found::Type(self.predeclared_type(ty, query.args)),
+            "vk" if query.want == Want::Scope => Found::Namespace("vk::".into()),
+            "ResourceDescriptorHeap" | "SamplerDescriptorHeap" if query.want == Want::Any => {
+                let heap = Special::Heap { holds_samplers: name.starts_with('S'), index: None };
+                Found::Value(self.special(Ty::Untyped, heap, false))
+            }
+            _ if query.want.allows(DeclKind::Function)
+                && let intrinsic @ Some(_) = Intrinsic::from_name(name) =>
+            {
+                Found::Functions(Functions {
+                    name: query.text,
+                    intrinsic,
+                    args: query.args,
+                    ..Functions::default()
+                })
+            }
+            _ if prelude::contains(name) => {
+                let candidates: SmallVec<[_; 4]> =
+                    prelude::find(self.db, self.unit, name).collect();
+                self.choose(candidates.into_iter(), query, None)?
+            }
+            _ => return None,
+        })
+    }
+
+    /// The functions of the prelude that have this name.
+    pub(super) fn prelude_functions(&self, name: &str, shown: &'db str) -> Functions<'db> {
+        Functions {
+            name: shown,
+            candidates: prelude::find(self.db, self.unit, name).cloned().collect(),
+            ..Functions::default()
+        }
+    }
+}

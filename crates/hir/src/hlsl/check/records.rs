@@ -1,0 +1,209 @@
+//! Structs and enums.
+
+use relight_syntax::hlsl::ast::{self, DeclKind, Modifiers, Node};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::types::MAX_TYPE_DEPTH;
+use super::{Checker, INVALID, Outcome, Use, members};
+use crate::hlsl::objects::ObjectKind;
+use crate::hlsl::symbol::{Field, Record, Symbol};
+use crate::hlsl::ty::{Element, Ty};
+use crate::{Code, Lane, Meaning, Member, Type, Value, WrittenType, report};
+
+impl<'db> Checker<'db> {
+    pub(super) fn record(&mut self, decl: &'db ast::Decl) -> Outcome<'db> {
+        if !decl.is_complete {
+            return INVALID;
+        }
+        let (ast, members) = (self.ast, members(self.db, self.entity));
+        self.diagnostics.extend_from_slice(&members.diagnostics);
+        let mut fields = Vec::with_capacity(decl.children.len());
+        for &base in &members.bases {
+            self.note_use(Use::Declaration(base));
+            let io = self
+                .io(&ast::Decl { token: decl.token, ..ast::Decl::default() }, Modifiers::empty());
+            let field = Field {
+                name: SmolStr::default(),
+                ty: Ty::Struct(base),
+                member: 0,
+                bits: None,
+                is_base: true,
+                is_row_major: false,
+                offset: None,
+                io,
+            };
+            fields.extend(self.check_sized(field.ty).then_some(field));
+        }
+        for child in
+            decl.children.iter().map(|&it| &ast[it]).filter(|it| {
+                it.kind == DeclKind::Variable && !it.modifiers.contains(Modifiers::STATIC)
+            })
+        {
+            let ty = self.declared_type(child);
+            self.forbid(child.attributes, &["vk::binding", "vk::counter_binding"], "a field");
+            if child.value.get().is_some() {
+                self.error(Code::InvalidDeclaration, "a field cannot have an initializer");
+            }
+            fields.extend(self.new_field(child, ty, false));
+        }
+        self.token = decl.token;
+        match self.finish_record(&ast[decl.name], fields) {
+            Some(record) if !self.is_incomplete => {
+                let meaning = Meaning::Type(WrittenType { ty: record.lowered, pointer: None });
+                (Symbol::Record(record), meaning)
+            }
+            _ => INVALID,
+        }
+    }
+
+    pub(super) fn new_field(
+        &mut self,
+        decl: &ast::Decl,
+        ty: crate::hlsl::symbol::Qualified<'db>,
+        in_block: bool,
+    ) -> Option<Field<'db>> {
+        let ast = self.ast;
+        if ty.ty == Ty::String
+            || ty.ty.innermost(self.db).object(self.db) == Some(ObjectKind::RayQuery)
+        {
+            self.unsupported(&format!("a field of type `{}`", self.name(ty.ty)));
+            return None;
+        }
+        self.check_sized(ty.ty).then_some(())?;
+        let width = ast[decl.attributes].iter().find_map(|&node| {
+            if let Node::BitWidth(width) = ast[node] { Some(width) } else { None }
+        });
+        let most = ty
+            .ty
+            .num()
+            .filter(|it| !it.element.is_float() && it.shape.count() == 1)
+            .map_or(0, |it| it.element.scalar().bits());
+        let bits = match width.map(|it| self.integer(it)) {
+            Some(Some(width)) if (1..=most.into()).contains(&width) => Some((0, width as u8)),
+            Some(Some(width)) => {
+                self.error(
+                    Code::InvalidDeclaration,
+                    format!(
+                        "a bit field of type `{}` cannot be {width} bits wide",
+                        self.name(ty.ty)
+                    ),
+                );
+                None
+            }
+            _ => None,
+        };
+        self.token = decl.token;
+        let is_row_major = self.is_row_major(ty.modifiers);
+        let (offset, io) = (self.offset(decl.attributes, in_block), self.io(decl, ty.modifiers));
+        Some(Field {
+            name: ast[decl.name].into(),
+            ty: ty.ty,
+            member: 0,
+            bits,
+            is_base: false,
+            is_row_major,
+            offset,
+            io,
+        })
+    }
+
+    /// Packs the bit fields, and makes the type of the typed form.
+    pub(super) fn finish_record(
+        &mut self,
+        name: &str,
+        mut fields: Vec<Field<'db>>,
+    ) -> Option<Record<'db>> {
+        const MAX_SEARCHED: usize = 16;
+        let (db, mut members, mut by_name) =
+            (self.db, Vec::with_capacity(fields.len()), FxHashMap::default());
+        let mut open_word: Option<(Ty, u8)> = None;
+        for (index, field) in (0..).zip(&mut fields) {
+            if !field.is_base && by_name.insert(field.name.clone(), index).is_some() {
+                report(
+                    &mut self.diagnostics,
+                    Code::Redeclaration,
+                    field.io.site,
+                    format!("there are two fields named `{}`", field.name),
+                );
+            }
+            let ty = if field.bits.is_some() { Self::word_type(field) } else { field.ty };
+            let room = ty.element().map_or(0, |it| it.scalar().bits() as u8);
+            let first = open_word
+                .zip(field.bits)
+                .filter(|&((open, used), (_, width))| open == field.ty && used + width <= room)
+                .map(|it| it.0.1);
+            field.bits = field.bits.map(|(_, width)| (first.unwrap_or(0), width));
+            open_word = field.bits.map(|(first, width)| (field.ty, first + width));
+            if first.is_none() {
+                let name = if field.is_base { "base" } else { &field.name };
+                members.push(Member {
+                    offset: field.offset,
+                    transposed: !field.is_row_major,
+                    ..Member::new(name, ty.lowered(db))
+                });
+            }
+            field.member = members.len() as u32 - 1;
+        }
+        let lowered = Type::structure(db, name.into(), Some(self.entity.decl()), members);
+        if lowered.traits(db).depth > MAX_TYPE_DEPTH {
+            self.error(
+                Code::Limit,
+                format!("this type is nested deeper than the limit of {MAX_TYPE_DEPTH}"),
+            );
+            return None;
+        }
+        Some(Record {
+            by_name: if fields.len() > MAX_SEARCHED { by_name } else { FxHashMap::default() },
+            lowered,
+            leaves: fields.iter().map(|it| it.ty.leaves(db)).fold(0, u32::saturating_add),
+            holds_resource: fields.iter().any(|it| it.ty.holds_resource(db)),
+            fields,
+        })
+    }
+
+    pub(super) fn enumeration(&mut self, decl: &'db ast::Decl) -> Outcome<'db> {
+        let underlying = decl.ty.get().map_or(Ty::INT, |it| self.ty(it).ty);
+        let Some(element) = underlying
+            .num()
+            .filter(|it| !it.element.is_float() && it.shape.count() == 1)
+            .map(|it| it.element)
+        else {
+            self.error(Code::InvalidType, "an enum must be based on an integer type");
+            return INVALID;
+        };
+        let (ast, mut next, mut values) = (self.ast, 0, Vec::new());
+        for enumerator in decl.children.iter().map(|&it| &ast[it]) {
+            let number = enumerator.value.get().and_then(|it| self.integer(it)).unwrap_or(next);
+            let value = self.number(
+                Ty::scalar(if element == Element::Bool { Element::I32 } else { element }),
+                number,
+            );
+            self.enumerators.insert(&ast[enumerator.name], value);
+            values.push((ast[enumerator.name].into(), number));
+            next = number.wrapping_add(1);
+        }
+        (
+            Symbol::Enum(element, values),
+            Meaning::Type(WrittenType { ty: Type::Scalar(element.scalar()), pointer: None }),
+        )
+    }
+
+    pub(super) fn enumerator(&mut self, decl: &ast::Decl) -> Outcome<'db> {
+        let Some((owner, Symbol::Enum(element, values))) =
+            self.entity.parent(self.db).map(|it| (it, it.symbol(self.db)))
+        else {
+            return INVALID;
+        };
+        let siblings = decl.parent.map_or(&[][..], |it| &self.ast[it].children);
+        let index = siblings.partition_point(|&it| self.ast[it].token < decl.token);
+        let value = Value::scalar(Lane::from_number(
+            values.get(index).map_or(0, |it| it.1),
+            element.scalar(),
+        ));
+        (
+            Symbol::Constant(Ty::Enum(owner, *element), value.clone()),
+            Meaning::Const(Type::Scalar(element.scalar()), value),
+        )
+    }
+}

@@ -1,0 +1,240 @@
+//! Global resources, structs of them, and descriptor heaps.
+
+use relight_syntax::hlsl::ast::{self, Modifiers};
+use smol_str::{SmolStr, format_smolstr};
+
+use super::operand::Operand;
+use super::{Checker, INVALID, Outcome};
+use crate::hlsl::entity::Key;
+use crate::hlsl::objects::{self, Object, ObjectKind, Usage};
+use crate::hlsl::symbol::{Qualified, Symbol, Variable};
+use crate::hlsl::ty::Ty;
+use crate::hlsl::{Entity, Heap, RegisterClass};
+use crate::{Code, Dimension, Global, Meaning, Space, TexelFormat, Type};
+
+/// The format that GLSL's name for it stands for, which is how `vk::image_format` spells them.
+fn parse_format(text: &str) -> Option<TexelFormat> {
+    let suffixes =
+        [("snorm", "snorm"), ("ui", "uint"), ("i", "sint"), ("f", "float"), ("", "unorm")];
+    match text {
+        "r11g11b10f" => Some(TexelFormat::Rg11b10Ufloat),
+        _ => suffixes.iter().find_map(|(short, long)| {
+            TexelFormat::from_name(&format!("{}{long}", text.strip_suffix(short)?))
+        }),
+    }
+}
+
+fn class_of(kind: ObjectKind) -> RegisterClass {
+    match kind {
+        ObjectKind::Sampler { .. } => RegisterClass::S,
+        ObjectKind::ConstantBuffer => RegisterClass::B,
+        _ if kind.usage() == Usage::Read => RegisterClass::T,
+        _ => RegisterClass::U,
+    }
+}
+
+impl<'db> Checker<'db> {
+    pub(super) fn resource_variable(
+        &mut self,
+        decl: &'db ast::Decl,
+        declared: Qualified<'db>,
+    ) -> Outcome<'db> {
+        let (db, list, name) = (self.db, decl.attributes, &self.ast[decl.name]);
+        if decl.value.get().is_some() {
+            self.warn(
+                Code::InvalidDeclaration,
+                decl.token,
+                format!("`{name}` is bound by the host, and its initializer is ignored"),
+            )
+            .help("declare it `static` if it is another name for a resource");
+        }
+        let Ty::Object(object) = declared.ty.innermost(db) else {
+            let mut parts = Vec::new();
+            self.split_bundle(name.into(), declared.ty, &mut parts);
+            let slot = self.slot(list, RegisterClass::T);
+            return if self.is_incomplete {
+                INVALID
+            } else {
+                (Symbol::Bundle(declared.ty, parts, slot), Meaning::Invalid)
+            };
+        };
+        let kind = object.kind(db);
+        if object.element(db) != Ty::Void && !self.check_sized(object.element(db)) {
+            return INVALID;
+        }
+        if !kind.has_counter() {
+            self.forbid(list, &["vk::counter_binding"], "what has no counter");
+        }
+        let format = self.image_format(list, object);
+        let mut global = self.resource_global(self.entity, name.into(), declared.ty, format);
+        global.coherent |= declared.modifiers.contains(Modifiers::COHERENT);
+        global.rules.transposed = !self.is_row_major(declared.modifiers);
+        global.input_attachment = self.numbered(list, "vk::input_attachment_index");
+        if !matches!(kind, ObjectKind::Texture(it) if it.dimension == Dimension::Subpass) {
+            self.forbid(list, &["vk::input_attachment_index"], "what is no `SubpassInput`");
+        }
+        object
+            .element(db)
+            .record(db)
+            .inspect(|record| self.check_offsets(record, global.rules.transpose(false)));
+        self.apply_native_attributes(decl, &mut global);
+        let slot = Some(self.slot(list, class_of(kind)));
+        (
+            Symbol::Variable(Variable {
+                ty: declared.ty,
+                is_writable: false,
+                has_initializer: false,
+                slot,
+            }),
+            Meaning::Global(global),
+        )
+    }
+
+    fn natural_format(&self, object: Object<'db>) -> Option<TexelFormat> {
+        object.natural_format(self.db).filter(|_| !self.config.unknown_image_formats)
+    }
+
+    fn image_format(&mut self, list: ast::List, object: Object<'db>) -> Option<TexelFormat> {
+        let Some(attribute) = self.attribute(list, "vk::image_format") else {
+            return self.natural_format(object);
+        };
+        let text = self.attribute_text(attribute, 0).filter(|it| it != "unknown")?;
+        let format = parse_format(&text);
+        if format.is_none_or(|it| it.scalar() != object.sampled(self.db)) {
+            self.error_at(
+                Code::Attribute,
+                attribute.token,
+                format!(
+                    "`{}` is no format for a `{}`",
+                    text.escape_debug(),
+                    self.name(Ty::Object(object))
+                ),
+            );
+        }
+        format
+    }
+
+    /// `owner` is what its counter belongs to.
+    fn resource_global(
+        &self,
+        owner: Entity<'db>,
+        name: SmolStr,
+        ty: Ty<'db>,
+        format: Option<TexelFormat>,
+    ) -> Global<'db> {
+        let db = self.db;
+        let kind = ty.innermost(db).object(db).unwrap_or(ObjectKind::AccelerationStructure);
+        let levels: Vec<_> = std::iter::successors(Some(ty), |it| {
+            if let Ty::Array(it) = it { Some(it.element(db)) } else { None }
+        })
+        .collect();
+        let descriptor_levels = levels.len() as u8 - 1;
+        let counter = kind.has_counter().then(|| {
+            let like = |inner, level: &Ty<'db>| {
+                if let Ty::Array(it) = level { Ty::array(db, inner, it.length(db)) } else { inner }
+            };
+            let ty: Type = levels.iter().rev().fold(Ty::INT, like).lowered(db);
+            let claimant = matches!(owner.key(db), Key::Heap(..))
+                .then(|| Entity::new(db, Key::Heap(self.unit, Heap::Counters)).decl());
+            owner
+                .variable(
+                    db,
+                    Global {
+                        descriptor_levels,
+                        claimant,
+                        ..Global::new(format_smolstr!("counter.var.{name}"), ty, kind.memory())
+                    },
+                )
+                .decl()
+        });
+        let rules = self
+            .config
+            .rules(kind.memory().space == Space::Uniform)
+            .transpose(!self.config.row_major);
+        Global {
+            rules,
+            descriptor_levels,
+            counter,
+            coherent: kind.usage() == Usage::Ordered,
+            ..Global::new(name, objects::contents(db, ty, format), kind.memory())
+        }
+    }
+
+    fn split_bundle(&mut self, name: SmolStr, ty: Ty<'db>, parts: &mut Vec<Entity<'db>>) {
+        let db = self.db;
+        match ty {
+            _ if self.is_incomplete || !self.check_sized(ty) || !self.check_size(ty) => {}
+            _ if let Ty::Object(object) = ty.innermost(db)
+                && ty.is_resource(db) =>
+            {
+                parts.push(self.entity.variable(
+                    db,
+                    self.resource_global(self.entity, name, ty, self.natural_format(object)),
+                ));
+            }
+            Ty::Array(array) => (0..array.length(db).unwrap_or(0)).for_each(|index| {
+                self.split_bundle(format_smolstr!("{name}[{index}]"), array.element(db), parts)
+            }),
+            _ if let Some(record) = ty.record(db) => record.fields.iter().for_each(|it| {
+                self.split_bundle(format_smolstr!("{name}.{}", it.name), it.ty, parts)
+            }),
+            _ => _ = self.unsupported("a global struct that holds both resources and data"),
+        }
+    }
+
+    pub(super) fn bundle_value(
+        &mut self,
+        ty: Ty<'db>,
+        parts: &mut std::slice::Iter<Entity<'db>>,
+    ) -> Operand<'db> {
+        match ty {
+            _ if ty.is_resource(self.db) => match parts.next() {
+                Some(&part) => self.global(part, ty, false),
+                None => self.poison(),
+            },
+            Ty::Array(array) => {
+                let elements: Vec<_> = (0..array.length(self.db).unwrap_or(0))
+                    .map(|_| self.bundle_value(array.element(self.db), parts))
+                    .collect();
+                self.op(crate::Op::Construct, &elements, ty)
+            }
+            _ => self.build_record(ty, |this, field| this.bundle_value(field.ty, parts)),
+        }
+    }
+
+    /// Each type that is taken from a heap is an unbounded array, and all share one binding.
+    pub(super) fn heap_element(
+        &mut self,
+        holds_samplers: bool,
+        index: Operand<'db>,
+        ty: Ty<'db>,
+    ) -> Operand<'db> {
+        let db = self.db;
+        let (heap, name) = if holds_samplers {
+            (Heap::Samplers, "SamplerDescriptorHeap")
+        } else {
+            (Heap::Resources, "ResourceDescriptorHeap")
+        };
+        let object = match ty {
+            Ty::Object(object)
+                if ty.is_resource(db)
+                    && matches!(object.kind(db), ObjectKind::Sampler { .. }) == holds_samplers =>
+            {
+                object
+            }
+            _ => {
+                return self.fail(
+                    Code::TypeMismatch,
+                    format!("`{name}` cannot hold a `{}`", self.name(ty)),
+                );
+            }
+        };
+        let (owner, array) = (Entity::new(db, Key::Heap(self.unit, heap)), Ty::array(db, ty, None));
+        let global = Global {
+            claimant: Some(owner.decl()),
+            ..self.resource_global(owner, name.into(), array, self.natural_format(object))
+        };
+        let whole = self.global(owner.variable(db, global), array, false);
+        self.element(whole, index, ty)
+    }
+}

@@ -1,0 +1,183 @@
+//! What a struct declares, and where something that is only announced is defined.
+
+use relight_syntax::hlsl::ast::{DeclId, DeclKind, Modifiers, Node, NodeId};
+use rustc_hash::FxHashMap;
+use salsa::SalsaValue;
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use super::Checker;
+use crate::hlsl::Entity;
+use crate::hlsl::entity::{Key, Written};
+use crate::hlsl::names::{Candidate, path_text, resolve, visit_declared};
+use crate::hlsl::symbol::Symbol;
+use crate::hlsl::ty::Ty;
+use crate::{Db, Diagnostic};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Member {
+    Field,
+    /// Indices into what the struct declares.
+    Declared(SmallVec<[u32; 2]>),
+}
+
+#[derive(Debug, Default, PartialEq, Eq, SalsaValue)]
+pub(in crate::hlsl) struct Members<'db> {
+    pub name: SmolStr,
+    pub bases: Vec<Entity<'db>>,
+    /// All but its fields.
+    pub declared: Vec<(String, Candidate<'db>)>,
+    by_name: FxHashMap<SmolStr, Member>,
+    /// About the bases.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Empty for what is no struct. Absorbs edits to the bodies of methods.
+#[salsa::tracked(cycle_result = |_, _, _| Members::default())]
+pub(in crate::hlsl) fn members<'db>(db: &'db dyn Db, entity: Entity<'db>) -> Members<'db> {
+    let Some((home, (ast, decl))) =
+        entity.written(db).zip(entity.syntax(db)).filter(|it| it.1.1.kind == DeclKind::Struct)
+    else {
+        return Members::default();
+    };
+    let mut members = Members { name: ast[decl.name].into(), ..Members::default() };
+    let is_field = |id: &DeclId| {
+        ast[*id].kind == DeclKind::Variable && !ast[*id].modifiers.contains(Modifiers::STATIC)
+    };
+    let (fields, others): (Vec<_>, Vec<_>) = decl.children.iter().copied().partition(is_field);
+    members.by_name.extend(fields.iter().map(|&id| (ast[ast[id].name].into(), Member::Field)));
+    visit_declared(db, home.item, Some(entity), &others, &mut |name, candidate| {
+        if let Member::Declared(indices) =
+            members.by_name.entry(name.into()).or_insert(Member::Declared(SmallVec::new()))
+        {
+            indices.push(members.declared.len() as u32);
+        }
+        members.declared.push((name.into(), candidate));
+    });
+    if !decl.bases.is_empty() {
+        let mut checker = Checker { ignores_own_members: true, ..Checker::new(db, entity) };
+        super::templates::within_depth(|| {
+            members.bases.extend(ast[decl.bases].iter().filter_map(|&node| checker.base(node)))
+        });
+        members.diagnostics = checker.diagnostics;
+    }
+    members
+}
+
+impl<'db> Checker<'db> {
+    fn base(&mut self, node: NodeId) -> Option<Entity<'db>> {
+        match self.ty(node).ty {
+            // Asking for its members here turns a circle of bases into a cycle of queries.
+            Ty::Struct(base) if base != self.entity && !members(self.db, base).name.is_empty() => {
+                return Some(base);
+            }
+            Ty::Error => {}
+            other => {
+                _ = self.error(
+                    crate::Code::InvalidType,
+                    format!("`{}` cannot be a base here", self.name(other)),
+                )
+            }
+        }
+        None
+    }
+}
+
+/// The struct that declares a member, which is `record` or one of its bases.
+pub(super) fn find_member<'db>(
+    db: &'db dyn Db,
+    record: Entity<'db>,
+    name: &str,
+) -> Option<(Entity<'db>, &'db Member)> {
+    let mut pending = SmallVec::<[_; 4]>::from_slice(&[record]);
+    // A struct that had this many bases would be past the limit on nesting, or on size.
+    for _ in 0..1024 {
+        let owner = pending.pop()?;
+        let members = members(db, owner);
+        if let Some(member) = members.by_name.get(name) {
+            return Some((owner, member));
+        }
+        pending.extend(members.bases.iter().rev().copied());
+    }
+    None
+}
+
+/// The other declarations of the same thing's name: overloads, specializations and definitions.
+pub(super) fn namesakes<'db>(
+    db: &'db dyn Db,
+    entity: Entity<'db>,
+) -> Vec<(Entity<'db>, Candidate<'db>)> {
+    let Some((home, (ast, decl))) = entity.written(db).zip(entity.syntax(db)) else {
+        return Vec::new();
+    };
+    let (name, namespace) = (&ast[decl.name], home.item.namespace(db));
+    let owner = home.parent.filter(|&it| !members(db, it).name.is_empty());
+    let inside = owner
+        .into_iter()
+        .flat_map(|it| &members(db, it).declared)
+        .filter(|it| it.0 == name)
+        .map(|it| it.1.clone());
+    let outside: Vec<_> = if home.item.is_predeclared(db) {
+        crate::hlsl::prelude::find(db, home.item.unit(db), &format!("{namespace}{name}"))
+            .cloned()
+            .collect()
+    } else {
+        resolve(db, home.item).candidates(decl.name).to_vec()
+    };
+    let adopt = |candidate: Candidate<'db>| {
+        let other = candidate.entity?;
+        let (written, (ast, decl)) = other.written(db).zip(other.syntax(db))?;
+        let path = format!("{}{}", candidate.namespace, path_text(ast, decl.scope));
+        let Some(owner) = owner else { return (path == *namespace).then_some((other, candidate)) };
+        let (Node::Name { name, .. } | Node::Scoped { name, .. }) = ast[decl.scope] else {
+            return None;
+        };
+        let adopted =
+            Entity::new(db, Key::Written(Written { parent: Some(owner), args: None, ..*written }));
+        (ast[name] == members(db, owner).name && path.starts_with(namespace.as_str()))
+            .then_some((adopted, candidate))
+    };
+    let all =
+        inside.filter_map(|it| Some((it.entity?, it))).chain(outside.into_iter().filter_map(adopt));
+    all.filter(|(_, it)| it.kind == decl.kind).collect()
+}
+
+/// Whether two functions take the same arguments.
+pub(super) fn same_parameters<'db>(db: &'db dyn Db, a: Entity<'db>, b: Entity<'db>) -> bool {
+    let (Symbol::Function(a), Symbol::Function(b)) = (a.symbol(db), b.symbol(db)) else {
+        return false;
+    };
+    a.params.iter().map(|it| (it.ty, it.passing)).eq(b.params.iter().map(|it| (it.ty, it.passing)))
+}
+
+/// The declaration that has the body, the members or the value. It may be `entity` itself.
+#[salsa::tracked(returns(copy), cycle_result = |_, _, _| None)]
+pub(in crate::hlsl) fn definition<'db>(
+    db: &'db dyn Db,
+    entity: Entity<'db>,
+) -> Option<Entity<'db>> {
+    let (home, (_, decl)) = entity.written(db).zip(entity.syntax(db))?;
+    if decl.is_complete || decl.value.get().is_some() {
+        return Some(entity);
+    }
+    // A member that is defined outside a template repeats the template's parameters.
+    let args = std::iter::successors(Some(entity), |it| it.parent(db))
+        .filter_map(|it| it.written(db)?.args.clone())
+        .reduce(|inner, outer| [outer, inner].concat());
+    let defines = |(other, candidate): (Entity<'db>, Candidate<'db>)| {
+        let (_, other_decl) = other.syntax(db).filter(|_| candidate.is_definition)?;
+        let other = match (&args, &other_decl.parameters) {
+            _ if other_decl.arguments.is_some() => return None,
+            (Some(args), Some(parameters)) if args.len() == parameters.len() => {
+                other.with_args(db, args.clone())
+            }
+            (_, Some(parameters)) if !parameters.is_empty() && decl.kind != DeclKind::Struct => {
+                return None;
+            }
+            _ if home.args.is_some() => return None,
+            _ => other,
+        };
+        (decl.kind != DeclKind::Function || same_parameters(db, entity, other)).then_some(other)
+    };
+    namesakes(db, entity).into_iter().find_map(defines)
+}

@@ -1,0 +1,310 @@
+//! Instances of templates: their arguments, given or deduced, and their specializations.
+
+use std::cell::Cell;
+
+use relight_syntax::hlsl::ast::{self, DeclId, DeclKind, List, Node, NodeId};
+
+use super::lookup::{Found, Want};
+use super::scopes::{namesakes, same_parameters};
+use super::{Checker, INVALID, Outcome};
+use crate::hlsl::Entity;
+use crate::hlsl::entity::Argument;
+use crate::hlsl::ty::{Element, Shape, Ty};
+use crate::{Code, Db};
+
+/// How deeply declarations may be worked out for the sake of others. Only templates and names that
+/// are declared later nest, as the others are checked in order.
+const MAX_DEPTH: u32 = 64;
+
+/// `None` if `work` would be nested too deeply in other such work.
+pub(super) fn within_depth<T>(work: impl FnOnce() -> T) -> Option<T> {
+    thread_local!(static DEPTH: Cell<u32> = const { Cell::new(0) });
+    /// Also undone when a cancelled query unwinds.
+    struct Level;
+    impl Drop for Level {
+        fn drop(&mut self) {
+            DEPTH.set(DEPTH.get() - 1);
+        }
+    }
+    DEPTH.set(DEPTH.get() + 1);
+    let _level = Level;
+    (DEPTH.get() <= MAX_DEPTH).then(work)
+}
+
+/// What is known so far of each of a template's parameters.
+struct Deduction<'a, 'db> {
+    parameters: &'a [DeclId],
+    args: Vec<Option<Argument<'db>>>,
+}
+
+/// The instance of a struct, an alias or a variable. Absorbs edits to the template's methods.
+#[salsa::tracked(returns(copy), cycle_result = |_, _, _, _| None)]
+fn instance<'db>(
+    db: &'db dyn Db,
+    template: Entity<'db>,
+    given: Vec<Argument<'db>>,
+) -> Option<Entity<'db>> {
+    let others = namesakes(db, template);
+    // The defaults may be on any declaration of it.
+    let mut primaries = others.iter().filter(|it| !it.1.is_hidden).map(|it| it.0).chain([template]);
+    let args =
+        primaries.find_map(|it| complete(db, it, given.iter().copied().map(Some).collect()))?;
+    let specialize = |&(other, _): &(Entity<'db>, _)| {
+        let (ast, decl) = other.syntax(db)?;
+        let (patterns, parameters) = (&ast[decl.arguments?], decl.parameters.as_deref()?);
+        let mut deduction = Deduction { parameters, args: vec![None; parameters.len()] };
+        patterns
+            .iter()
+            .zip(&args)
+            .for_each(|(&pattern, &arg)| deduction.argument(db, ast, pattern, arg));
+        let instance = other.with_args(db, deduction.args.into_iter().collect::<Option<_>>()?);
+        let mut checker = Checker { ignores_own_members: true, ..Checker::new(db, instance) };
+        let written: Vec<_> = patterns.iter().map(|&it| checker.argument(it)).collect();
+        let spelled = patterns
+            .iter()
+            .filter(|&&it| !matches!(ast[it], Node::Name { local: Some(_), .. }))
+            .count();
+        (complete(db, template, written).as_ref() == Some(&args))
+            .then_some((instance, (parameters.len(), usize::MAX - spelled)))
+    };
+    let best = others.iter().filter_map(specialize).min_by_key(|it| it.1);
+    Some(best.map_or_else(|| template.with_args(db, args), |it| it.0))
+}
+
+/// Fills in the defaults, and checks that each argument is of the right kind.
+fn complete<'db>(
+    db: &'db dyn Db,
+    template: Entity<'db>,
+    given: Vec<Option<Argument<'db>>>,
+) -> Option<Vec<Argument<'db>>> {
+    let (ast, decl) = template.syntax(db)?;
+    let parameters = decl.parameters.as_deref().filter(|it| given.len() <= it.len())?;
+    let mut args = Vec::with_capacity(parameters.len());
+    for (index, &parameter) in parameters.iter().enumerate() {
+        let arg = given.get(index).copied().flatten().or_else(|| {
+            let mut checker = Checker {
+                ignores_own_members: true,
+                ..Checker::new(db, template.with_args(db, args.clone()))
+            };
+            checker.argument(ast[parameter].value.get()?)
+        })?;
+        args.push(Some(arg).filter(|it| {
+            matches!(it, Argument::Type(_)) == (ast[parameter].kind == DeclKind::TypeParameter)
+        })?);
+    }
+    Some(args)
+}
+
+/// The instance of a function for a call, unless its arguments cannot be deduced or do not suit it.
+#[salsa::tracked(returns(copy), cycle_result = |_, _, _, _, _| None)]
+pub(super) fn deduce<'db>(
+    db: &'db dyn Db,
+    template: Entity<'db>,
+    given: Vec<Argument<'db>>,
+    call: Vec<Ty<'db>>,
+) -> Option<Entity<'db>> {
+    let (ast, decl) = template.syntax(db)?;
+    let parameters = decl.parameters.as_deref()?;
+    let mut deduction = Deduction { parameters, args: given.into_iter().map(Some).collect() };
+    deduction.args.resize(deduction.args.len().max(parameters.len()), None);
+    // A literal decides only what no other argument does.
+    for literals in [false, true] {
+        for (&parameter, &ty) in decl
+            .children
+            .iter()
+            .zip(&call)
+            .filter(|it| it.1.element().is_some_and(Element::is_literal) == literals)
+        {
+            let ty = match ty.element() {
+                Some(Element::IntLiteral) => ty.with_element(Element::I32),
+                Some(Element::FloatLiteral) => ty.with_element(Element::F32),
+                _ => ty,
+            };
+            deduction.array(db, ast, ast[parameter].ty, &ast[ast[parameter].dimensions], ty);
+        }
+    }
+    let args = complete(db, template, deduction.args)?;
+    let instance = template.with_args(db, args.clone());
+    if !super::declaration(db, instance).diagnostics.is_empty() {
+        return None;
+    }
+    let is_specialization = |&other: &Entity<'db>| {
+        let Some((ast, decl)) =
+            other.syntax(db).filter(|it| it.1.parameters.as_ref().is_some_and(Vec::is_empty))
+        else {
+            return false;
+        };
+        let written = decl.arguments.map_or(&[][..], |it| &ast[it]);
+        let mut checker = Checker::new(db, other);
+        written.iter().zip(&args).all(|(&node, &arg)| checker.argument(node) == Some(arg))
+            && same_parameters(db, instance, other)
+    };
+    Some(
+        namesakes(db, template)
+            .into_iter()
+            .map(|it| it.0)
+            .find(is_specialization)
+            .unwrap_or(instance),
+    )
+}
+
+impl<'db> Deduction<'_, 'db> {
+    fn array(
+        &mut self,
+        db: &'db dyn Db,
+        ast: &ast::Item,
+        element: NodeId,
+        dimensions: &[NodeId],
+        mut ty: Ty<'db>,
+    ) {
+        for &dimension in dimensions {
+            let Ty::Array(array) = ty else { return };
+            array.length(db).inspect(|&length| {
+                self.argument(db, ast, dimension, Argument::Number(length.into()))
+            });
+            ty = array.element(db);
+        }
+        self.argument(db, ast, element, Argument::Type(ty));
+    }
+
+    /// Binds the parameters in `pattern` to the matching parts of `actual`. Whether the rest matches
+    /// is seen once the instance exists.
+    fn argument(
+        &mut self,
+        db: &'db dyn Db,
+        ast: &ast::Item,
+        pattern: NodeId,
+        actual: Argument<'db>,
+    ) {
+        match (ast[pattern], actual) {
+            (Node::Name { local: Some(decl), args: None, .. }, _) => {
+                if let Some(index) = self.parameters.iter().position(|&it| it == decl) {
+                    self.args[index].get_or_insert(actual);
+                }
+            }
+            (Node::Type { base, dimensions, .. }, Argument::Type(ty)) => {
+                self.array(db, ast, base, &ast[dimensions], ty)
+            }
+            (Node::Index { base, index }, Argument::Type(ty)) => {
+                self.array(db, ast, base, &[index], ty)
+            }
+            (
+                Node::Name { name, args: Some(args), .. }
+                | Node::Scoped { name, args: Some(args), .. },
+                Argument::Type(ty),
+            ) => {
+                let number = |it: u32| Argument::Number(it.into());
+                let parts = match ty {
+                    Ty::Num(num) => match (&ast[name], num.shape) {
+                        ("matrix", Shape::Matrix(rows, columns)) => vec![
+                            Argument::Type(Ty::scalar(num.element)),
+                            number(rows.into()),
+                            number(columns.into()),
+                        ],
+                        ("vector", Shape::Scalar | Shape::Vector(_)) => vec![
+                            Argument::Type(Ty::scalar(num.element)),
+                            number(num.shape.count().into()),
+                        ],
+                        _ => return,
+                    },
+                    Ty::Array(array) => vec![
+                        Argument::Type(array.element(db)),
+                        number(array.length(db).unwrap_or(0)),
+                    ],
+                    Ty::Object(object) if object.element(db) == Ty::Void => {
+                        vec![number(object.number(db))]
+                    }
+                    Ty::Object(object) => {
+                        vec![Argument::Type(object.element(db)), number(object.number(db))]
+                    }
+                    Ty::Struct(entity) => {
+                        entity.written(db).and_then(|it| it.args.clone()).unwrap_or_default()
+                    }
+                    _ => return,
+                };
+                ast[args]
+                    .iter()
+                    .zip(parts)
+                    .for_each(|(&pattern, part)| self.argument(db, ast, pattern, part));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<'db> Checker<'db> {
+    pub(super) fn too_deep(&mut self) -> Outcome<'db> {
+        self.error(
+            Code::Limit,
+            format!("templates are nested deeper than the limit of {MAX_DEPTH}"),
+        );
+        INVALID
+    }
+
+    pub(super) fn template_argument(&self, parameter: DeclId) -> Option<Argument<'db>> {
+        let owner = self.ast[parameter].parent?;
+        let index = self.ast[owner].parameters.as_ref()?.iter().position(|&it| it == parameter)?;
+        self.entity_of(owner).written(self.db)?.args.as_ref()?.get(index).copied()
+    }
+
+    /// A type, if that is what `node` is.
+    pub(super) fn as_type(&mut self, node: NodeId) -> Option<Ty<'db>> {
+        match self.ast[node] {
+            Node::Type { .. } => Some(self.ty(node).ty),
+            Node::Name { .. } | Node::Scoped { .. } => {
+                let (mark, errors) = (self.mark(), self.diagnostics.len());
+                if let Found::Type(ty) = self.lookup(node, Want::Any) {
+                    return Some(ty.ty);
+                }
+                self.rewind(mark);
+                self.diagnostics.truncate(errors);
+                None
+            }
+            Node::Index { base, index } => {
+                // The first size is the outermost, though it was parsed as the innermost.
+                let (mut base, mut sizes) = (base, vec![index]);
+                while let Node::Index { base: inner, index } = self.ast[base] {
+                    base = inner;
+                    sizes.insert(0, index);
+                }
+                let element = self.as_type(base)?;
+                Some(self.with_dimensions(element, &sizes))
+            }
+            _ => None,
+        }
+    }
+
+    /// `None` if it has an error.
+    pub(super) fn argument(&mut self, node: NodeId) -> Option<Argument<'db>> {
+        match self.as_type(node) {
+            Some(ty) => (ty != Ty::Error).then_some(Argument::Type(ty)),
+            None => self.integer(node).map(Argument::Number),
+        }
+    }
+
+    pub(super) fn arguments(&mut self, list: Option<List>) -> Option<Vec<Argument<'db>>> {
+        let (ast, token) = (self.ast, self.token);
+        let args =
+            list.map_or(&[][..], |it| &ast[it]).iter().map(|&node| self.argument(node)).collect();
+        self.token = token;
+        args
+    }
+
+    pub(super) fn instantiate(
+        &mut self,
+        template: Entity<'db>,
+        args: Option<List>,
+    ) -> Option<Entity<'db>> {
+        let given = self.arguments(args)?;
+        let instance = instance(self.db, template, given);
+        if instance.is_none() {
+            let db = self.db;
+            self.error(
+                Code::InvalidType,
+                format!("these arguments do not fit the template `{}`", template.name(db)),
+            )
+            .related(template.name_site(db), "declared here");
+        }
+        instance
+    }
+}

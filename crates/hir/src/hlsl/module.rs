@@ -1,0 +1,328 @@
+//! Checks a whole unit: every declaration, the instances that they use, and the entry points.
+
+use relight_syntax::hlsl::ast::DeclKind;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::check::{Use, check_body, declaration, definition, members};
+use super::entity::Key;
+use super::names::{Candidate, scope};
+use super::reach::{initialized, reach};
+use super::symbol::{Signature, Symbol};
+use super::unit::outline;
+use super::{Entity, Unit, claims};
+use crate::{Code, Db, Decl, Diagnostic, Meaning, Module, Severity, Site, Stage, report};
+
+/// How long a chain of templates that each use a new instance of the next may be.
+const MAX_INSTANCE_DEPTH: u32 = 256;
+const MAX_INSTANCES: usize = 100_000;
+
+fn has_errors(module: &Module) -> bool {
+    module.diagnostics.iter().any(|it| it.severity == Severity::Error)
+}
+
+/// Absorbs every edit to a function that leaves its diagnostics alone.
+#[salsa::tracked]
+pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
+    let module = Module {
+        diagnostics: outline(db, unit).diagnostics.clone(),
+        buffer_unit: 4,
+        ..Module::default()
+    };
+    if has_errors(&module) {
+        return module;
+    }
+    let mut walk = Walk { db, module, seen: FxHashSet::default(), pending: Vec::new() };
+    for (entity, candidate) in scope(db, unit).entities() {
+        walk.declared(entity, candidate, 0, None);
+        walk.drain();
+    }
+    walk.redefinitions(unit);
+    let Walk { mut module, .. } = walk;
+    if has_errors(&module) {
+        return module;
+    }
+    module
+        .diagnostics
+        .extend_from_slice(&declaration(db, Entity::new(db, Key::Globals(unit))).diagnostics);
+    let entries = entry_points(db, unit);
+    entries.wrappers.iter().for_each(|&entry| add_entry_point(db, entry, &mut module));
+    module.no_entry_point = entries.error.clone();
+    let mut seen = FxHashSet::default();
+    module.diagnostics.retain(|it| seen.insert((it.site, it.message.clone())));
+    module.claims = claims::claims(db, unit).to_vec();
+    module
+}
+
+/// What the unit declares at its top level, in order, and then the methods.
+pub fn declarations(db: &dyn Db, unit: Unit) -> Vec<Decl> {
+    let is_plain = |candidate: &Candidate| {
+        !candidate.is_template
+            && (candidate.is_definition
+                || !matches!(candidate.kind, DeclKind::Function | DeclKind::Struct))
+    };
+    let mut all = Vec::new();
+    for (entity, candidate) in
+        scope(db, unit).entities().filter(|(_, it)| is_plain(it) && !it.is_hidden)
+    {
+        all.push(entity.decl());
+        if candidate.kind == DeclKind::Struct {
+            let methods = members(db, entity)
+                .declared
+                .iter()
+                .filter(|(_, it)| it.kind == DeclKind::Function && !it.is_template);
+            all.extend(methods.filter_map(|(_, it)| definition(db, it.entity?)).map(Entity::decl));
+        }
+    }
+    all
+}
+
+struct Walk<'db> {
+    db: &'db dyn Db,
+    module: Module,
+    seen: FxHashSet<Entity<'db>>,
+    /// Each with its depth among instances, and the user's code that led to it.
+    pending: Vec<(Entity<'db>, u32, Option<Site>)>,
+}
+
+impl<'db> Walk<'db> {
+    fn declared(
+        &mut self,
+        entity: Entity<'db>,
+        candidate: &Candidate<'db>,
+        depth: u32,
+        cause: Option<Site>,
+    ) {
+        // The others are checked when they are used, or through what they define.
+        if !candidate.is_template && !candidate.is_hidden {
+            self.add(entity, depth, cause);
+        }
+    }
+
+    fn add(&mut self, entity: Entity<'db>, depth: u32, cause: Option<Site>) {
+        if self.seen.insert(entity) {
+            self.pending.push((entity, depth, cause));
+        }
+    }
+
+    fn drain(&mut self) {
+        let db = self.db;
+        while let Some((entity, depth, cause)) = self.pending.pop() {
+            if depth > MAX_INSTANCE_DEPTH
+                || depth > 0
+                    && self.seen.len() > MAX_INSTANCES + scope(db, entity.unit(db)).declared.len()
+            {
+                let message = format!(
+                    "this goes past the limit of {MAX_INSTANCE_DEPTH} levels or {MAX_INSTANCES} instances of templates"
+                );
+                report(&mut self.module.diagnostics, Code::Limit, cause, message);
+                return self.pending.clear();
+            }
+            let declared = declaration(db, entity);
+            self.take(entity, &declared.diagnostics, &declared.uses, depth, cause);
+            match &declared.symbol {
+                Symbol::Function(signature) if signature.has_body => {
+                    let checked = check_body(db, entity);
+                    self.take(entity, &checked.diagnostics, &checked.uses, depth, cause);
+                }
+                Symbol::Function(_) => {
+                    _ = definition(db, entity).inspect(|&it| self.add(it, depth, cause))
+                }
+                Symbol::Variable(variable) if variable.has_initializer => {
+                    self.add(Entity::new(db, Key::Initializer(entity)), depth, cause)
+                }
+                // As in C++, an instance's methods are checked only if they are called.
+                Symbol::Record(_) if depth == 0 => {
+                    let named = members(db, entity).declared.iter().rev();
+                    named.for_each(|(_, it)| {
+                        _ = it.entity.inspect(|&member| self.declared(member, it, depth, cause))
+                    });
+                }
+                Symbol::Specialization(_) => self.module.overrides.push(entity.decl()),
+                _ => {}
+            }
+        }
+    }
+
+    fn take(
+        &mut self,
+        entity: Entity<'db>,
+        diagnostics: &[Diagnostic],
+        uses: &[(Use<'db>, u32)],
+        depth: u32,
+        cause: Option<Site>,
+    ) {
+        let is_predeclared = entity.is_predeclared(self.db);
+        for mut diagnostic in diagnostics.iter().cloned() {
+            match cause {
+                _ if is_predeclared && diagnostic.severity != Severity::Error => continue,
+                Some(_) if is_predeclared => diagnostic.site = cause,
+                Some(cause) if depth > 0 => {
+                    _ = diagnostic.related(cause, "in the instance that is used here")
+                }
+                _ => {}
+            }
+            self.module.diagnostics.push(diagnostic);
+        }
+        for (used, token) in uses {
+            if let Use::Call(other) | Use::Declaration(other) | Use::Static(other) = *used
+                && !self.seen.contains(&other)
+            {
+                let is_instance = std::iter::successors(Some(other), |it| it.parent(self.db))
+                    .any(|it| it.written(self.db).is_some_and(|it| it.args.is_some()));
+                self.add(
+                    other,
+                    if is_instance { depth + 1 } else { 0 },
+                    if is_predeclared { cause } else { Some(entity.site(*token)) },
+                );
+            }
+        }
+    }
+
+    fn redefinitions(&mut self, unit: Unit) {
+        let (db, scope) = (self.db, scope(self.db, unit));
+        for group in scope.homonyms() {
+            let mut firsts = FxHashMap::default();
+            for candidate in group.filter(|it| !it.is_hidden && !it.is_template) {
+                let Some(entity) = candidate.entity else { continue };
+                let params = match (candidate.kind, entity.symbol(db)) {
+                    (DeclKind::Function, Symbol::Function(it)) if it.has_body => Some(
+                        it.params.iter().map(|it| (it.ty, it.passing as u8)).collect::<Vec<_>>(),
+                    ),
+                    (DeclKind::Variable | DeclKind::Enumerator, _) => None,
+                    (DeclKind::Struct, Symbol::Record(_)) => None,
+                    _ => continue,
+                };
+                if let Some(first) =
+                    firsts.insert((&candidate.namespace, candidate.kind.is_type(), params), entity)
+                {
+                    report(
+                        &mut self.module.diagnostics,
+                        Code::Redeclaration,
+                        entity.name_site(db),
+                        format!("`{}` is defined twice", entity.name(db)),
+                    )
+                    .related(first.name_site(db), "first defined here");
+                }
+            }
+        }
+    }
+}
+
+#[derive(PartialEq, Eq, salsa::SalsaValue)]
+pub(super) struct EntryPoints<'db> {
+    pub wrappers: Vec<Entity<'db>>,
+    /// Why there are none.
+    error: Option<Diagnostic>,
+}
+
+/// The wrappers of the functions that the options choose.
+#[salsa::tracked]
+pub(super) fn entry_points<'db>(db: &'db dyn Db, unit: Unit) -> EntryPoints<'db> {
+    match choose(db, unit) {
+        Ok(wrappers) => EntryPoints { wrappers, error: None },
+        Err(error) => EntryPoints { wrappers: Vec::new(), error: Some(error) },
+    }
+}
+
+fn choose<'db>(db: &'db dyn Db, unit: Unit) -> Result<Vec<Entity<'db>>, Diagnostic> {
+    let (config, scope) = (unit.config(db), scope(db, unit));
+    let function = |candidate: &Candidate<'db>| -> Option<(Entity<'db>, &'db Signature<'db>)> {
+        let entity = candidate.entity.filter(|_| {
+            candidate.kind == DeclKind::Function && !candidate.is_template && !candidate.is_hidden
+        })?;
+        let entity = if candidate.is_definition { entity } else { definition(db, entity)? };
+        if let Symbol::Function(signature) = entity.symbol(db) {
+            Some((entity, signature))
+        } else {
+            None
+        }
+    };
+    let all =
+        || scope.entities().filter(|(_, it)| it.is_definition).filter_map(|(_, it)| function(it));
+    let wrap = |entity, stage| Entity::new(db, Key::Wrapper(entity, stage));
+    let name = config.entry.as_deref().unwrap_or("main");
+    let (namespace, bare) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
+    let mut named: Vec<_> = scope
+        .named(bare)
+        .filter(|(_, it)| it.namespace == namespace)
+        .filter_map(|(_, it)| function(it))
+        .collect();
+    named.dedup_by_key(|it| it.0);
+    if config.is_library || config.entry.is_none() && named.is_empty() {
+        let marked = all().filter_map(|(entity, it)| Some((entity, it.stage?)));
+        let entries: Vec<_> = marked
+            .filter(|it| config.stage.is_none_or(|stage| stage == it.1))
+            .map(|it| wrap(it.0, it.1))
+            .collect();
+        if !entries.is_empty() {
+            return Ok(entries);
+        }
+    }
+    let (entity, signature) = match named[..] {
+        [only] if !config.is_library => only,
+        [_, (second, _), ..] if !config.is_library => {
+            return Err(Diagnostic::error(
+                Code::EntryPoint,
+                second.name_site(db),
+                format!("the entry point `{name}` is overloaded"),
+            ));
+        }
+        _ => {
+            let message = if config.is_library {
+                "no function has a `[shader]` attribute".to_owned()
+            } else {
+                format!("there is no entry point `{name}`")
+            };
+            let mut error = Diagnostic::error(Code::EntryPoint, None, message);
+            let is_likely = |(entity, it): &(Entity<'db>, &Signature<'db>)| {
+                it.stage.is_some()
+                    || it.io.semantic.is_some()
+                    || it.params.iter().any(|it| it.io.semantic.is_some())
+                    || is_compute(db, *entity)
+                    || it
+                        .result
+                        .record(db)
+                        .is_some_and(|it| it.fields.iter().any(|it| it.io.semantic.is_some()))
+            };
+            let mut candidates: Vec<_> = all().filter(is_likely).collect();
+            if candidates.is_empty() {
+                candidates = all().collect();
+            }
+            let names: Vec<_> =
+                candidates.iter().take(20).map(|it| format!("`{}`", it.0.name(db))).collect();
+            if !names.is_empty() {
+                error.help(format!("the file has {}", names.join(", ")));
+            }
+            return Err(error);
+        }
+    };
+    let stage = config.stage.or(signature.stage).or(is_compute(db, entity).then_some(Stage::Compute)).ok_or_else(|| {
+        let mut error = Diagnostic::error(Code::EntryPoint, entity.name_site(db), format!("the stage of `{name}` is not known"));
+        error.help("pass `--stage`, name the file as in `x.frag.hlsl`, or add an attribute such as `[shader(\"pixel\")]`");
+        error
+    })?;
+    Ok(vec![wrap(entity, stage)])
+}
+
+/// Whether the only attribute that gives away a stage is `numthreads`, and it has no payload to send.
+fn is_compute<'db>(db: &'db dyn Db, function: Entity<'db>) -> bool {
+    let mentions = |word| {
+        function
+            .syntax(db)
+            .is_some_and(|(ast, _)| ast.names().any(|it| it.eq_ignore_ascii_case(word)))
+    };
+    mentions("numthreads") && !mentions("outputtopology") && !mentions("DispatchMesh")
+}
+
+fn add_entry_point<'db>(db: &'db dyn Db, wrapper: Entity<'db>, module: &mut Module) {
+    let &Key::Wrapper(function, stage) = wrapper.key(db) else { return };
+    initialized(db, wrapper.unit(db));
+    module.diagnostics.extend_from_slice(&reach(db, function, Some(stage)).diagnostics);
+    module.diagnostics.extend_from_slice(&declaration(db, wrapper).diagnostics);
+    if has_errors(module) || !matches!(wrapper.meaning(db), Meaning::Function(_)) {
+        return;
+    }
+    module.diagnostics.extend_from_slice(&check_body(db, wrapper).diagnostics);
+    module.diagnostics.extend_from_slice(&reach(db, wrapper, Some(stage)).diagnostics);
+    module.entry_points.push(wrapper.decl());
+}

@@ -1,0 +1,132 @@
+//! What a function calls, at any depth, and what that asks of the stage that runs it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use salsa::SalsaValue;
+
+use super::check::{Use, check_body};
+use super::entity::Key;
+use super::symbol::Symbol;
+use super::{Entity, Unit, names};
+use crate::{Code, Db, Decl, Diagnostic, Effects, Mode, Stage, report};
+
+/// Absorbs the edits to a body that touch nothing new. The function must not be recursive.
+#[salsa::tracked]
+pub(super) fn effects<'db>(db: &'db dyn Db, function: Entity<'db>) -> Effects {
+    let checked = check_body(db, function);
+    Effects::of(db, &checked.body, checked.discards)
+}
+
+#[derive(Debug, Default, PartialEq, Eq, SalsaValue)]
+pub(super) struct Reach<'db> {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The static variables that it uses and that code must set first.
+    pub statics: FxHashSet<Entity<'db>>,
+    /// The same, each before those that its own initializer is the first to use.
+    pub static_order: Vec<Entity<'db>>,
+    pub uses_derivatives: bool,
+    pub uses_ordered_views: bool,
+    pub modes: Vec<Mode>,
+}
+
+/// A depth-first search on a stack of its own. It computes effects from the leaves up, so that
+/// their query does not recurse.
+#[salsa::tracked]
+pub(super) fn reach<'db>(db: &'db dyn Db, root: Entity<'db>, stage: Option<Stage>) -> Reach<'db> {
+    let mut reach = Reach::default();
+    let mut is_open = FxHashMap::default();
+    let mut roots = vec![root];
+    let mut stack: Vec<(Entity, &[(Use, u32)], crate::Site)> = Vec::new();
+    loop {
+        let Some((function, rest, blame)) = stack.last_mut() else {
+            let Some(root) = roots.pop() else { return reach };
+            if is_open.insert(root, true).is_none() {
+                stack.push((root, &check_body(db, root).uses, root.site(0)));
+            }
+            continue;
+        };
+        let Some((used, token)) = rest.split_off_first() else {
+            if reach.diagnostics.is_empty() && !check_body(db, *function).is_incomplete {
+                effects(db, *function);
+            }
+            is_open.insert(*function, false);
+            stack.pop();
+            continue;
+        };
+        // What the prelude does is the business of the call that led there.
+        let site = if function.is_predeclared(db) { *blame } else { function.site(*token) };
+        match used {
+            Use::Call(callee) => match is_open.get(callee) {
+                Some(true) => {
+                    _ = report(
+                        &mut reach.diagnostics,
+                        Code::Recursion,
+                        site,
+                        format!(
+                            "`{}` calls itself, and shaders have no recursion",
+                            callee.name(db)
+                        ),
+                    )
+                }
+                Some(false) => {}
+                None if check_body(db, *callee).is_missing => {
+                    report(
+                        &mut reach.diagnostics,
+                        Code::InvalidDeclaration,
+                        site,
+                        format!("`{}` is declared but never defined", callee.name(db)),
+                    );
+                    is_open.insert(*callee, false);
+                }
+                None => {
+                    is_open.insert(*callee, true);
+                    stack.push((*callee, &check_body(db, *callee).uses, site));
+                }
+            },
+            Use::Static(variable) => {
+                if reach.statics.insert(*variable) {
+                    reach.static_order.push(*variable);
+                    roots.push(Entity::new(db, Key::Initializer(*variable)));
+                }
+            }
+            Use::Stages(stages, what) => {
+                if let Some(stage) = stage.filter(|&stage| !stages.has(stage)) {
+                    report(
+                        &mut reach.diagnostics,
+                        Code::WrongStage,
+                        site,
+                        format!("{what} cannot be used in a {} shader", stage.name()),
+                    );
+                }
+            }
+            Use::Derivatives => reach.uses_derivatives = true,
+            Use::OrderedView => reach.uses_ordered_views = true,
+            Use::Mode(mode) => reach.modes.push(mode.clone()),
+            Use::Declaration(_) => {}
+        }
+    }
+}
+
+/// The static variables of the unit that code must set, in order, each with whether that code also
+/// writes to something else, and so must run even if the variable is not used.
+#[salsa::tracked(returns(deref))]
+pub(super) fn initialized<'db>(db: &'db dyn Db, unit: Unit) -> Vec<(Entity<'db>, bool)> {
+    let variables = names::scope(db, unit).entities().filter(|(_, it)| {
+        it.kind == relight_syntax::hlsl::ast::DeclKind::Variable
+            && it.is_definition
+            && !it.is_hidden
+    });
+    let set_by_code = variables
+        .map(|it| it.0)
+        .filter(|it| matches!(it.symbol(db), Symbol::Variable(it) if it.has_initializer));
+    let with_effect = |variable: Entity<'db>| {
+        let initializer = Entity::new(db, Key::Initializer(variable));
+        let is_other =
+            |&(decl, usage): &(Decl, crate::Usage)| usage.written && decl != variable.decl();
+        (
+            variable,
+            reach(db, initializer, None).diagnostics.is_empty()
+                && effects(db, initializer).globals.iter().any(is_other),
+        )
+    };
+    set_by_code.map(with_effect).collect()
+}

@@ -1,0 +1,244 @@
+//! The inputs, and the query that turns them into items.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use relight_syntax::hlsl::{self as syntax, Arena, Chunk, Expanded, Lexed, Piece, Pieces, ast};
+use rustc_hash::FxHashMap;
+use salsa::SalsaValue;
+use smol_str::{SmolStr, format_smolstr};
+
+use super::entity::{Entity, Key};
+use super::{Config, Version, objects};
+use crate::{Code, Db, Diagnostic, Severity, Site};
+
+/// A path that has been asked for, whether or not there is a file.
+#[salsa::input(debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub text: Option<Arc<String>>,
+}
+
+/// Where included files come from.
+pub trait Host: Send + Sync {
+    /// The same path always gives the same input.
+    fn source(&self, db: &dyn Db, path: &Path) -> Source;
+
+    /// The path of a file that differs from `path` only in the case of its letters.
+    fn respell(&self, path: &Path) -> Option<PathBuf>;
+}
+
+#[salsa::input]
+pub struct Unit {
+    #[returns(copy)]
+    pub main: Source,
+    pub config: Config,
+    pub host: Arc<dyn Host>,
+}
+
+impl std::fmt::Debug for Unit {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Unit")
+    }
+}
+
+/// Shared by every unit that includes the file.
+#[salsa::tracked(no_eq)]
+fn lexed(db: &dyn Db, source: Source) -> Lexed {
+    syntax::lex(source.text(db).as_ref().map_or("", |it| it))
+}
+
+#[salsa::interned(debug)]
+pub struct Text<'db> {
+    chunk: Chunk,
+}
+
+/// Shared by every unit in which a declaration expands alike, and absorbs edits to comments.
+#[salsa::tracked]
+fn parsed<'db>(db: &'db dyn Db, text: Text<'db>) -> ast::Item {
+    syntax::parse(text.chunk(db))
+}
+
+/// A top-level declaration. It is known by its name and parameters, and its order among equals.
+#[salsa::tracked(debug)]
+pub struct Item<'db> {
+    #[returns(copy)]
+    pub(super) unit: Unit,
+    /// The namespaces around it, each followed by `::`.
+    pub(super) namespace: SmolStr,
+    title: SmolStr,
+    #[returns(copy)]
+    pub(super) is_predeclared: bool,
+    #[tracked]
+    #[returns(copy)]
+    text: Text<'db>,
+}
+
+impl<'db> Item<'db> {
+    pub(super) fn ast(self, db: &'db dyn Db) -> &'db ast::Item {
+        parsed(db, self.text(db))
+    }
+
+    pub(super) fn from_piece(
+        db: &'db dyn Db,
+        unit: Unit,
+        piece: Piece,
+        is_predeclared: bool,
+    ) -> Self {
+        let text = Text::new(db, piece.chunk);
+        let ast = parsed(db, text);
+        let name = ast.roots.first().map_or("", |&root| &ast[ast[root].name]);
+        let title = if ast.signature().is_empty() {
+            name.into()
+        } else {
+            format_smolstr!("{name}{}", ast.signature())
+        };
+        Self::new(db, unit, piece.namespace.into(), title, is_predeclared, text)
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, SalsaValue)]
+pub(super) struct Outline<'db> {
+    pub items: Vec<Item<'db>>,
+    /// Those of the preprocessor and the parser.
+    pub diagnostics: Vec<Diagnostic>,
+    files: Vec<Source>,
+}
+
+/// Runs again at each edit to a file that the unit reads, and absorbs those that change no token.
+#[salsa::tracked]
+pub(super) fn outline<'db>(db: &'db dyn Db, unit: Unit) -> Outline<'db> {
+    expand(db, unit, |expansion| {
+        let Expansion { expanded, pieces, files, .. } = expansion;
+        let site =
+            |node: usize| Site { decl: Entity::new(db, Key::Unit(unit)).decl(), node: node as u32 };
+        let mut diagnostics = Vec::new();
+        for (index, problem) in expanded.problems.iter().enumerate() {
+            let code =
+                if problem.is_missing_include { Code::MissingInclude } else { Code::Preprocessor };
+            let severity = if problem.is_error { Severity::Error } else { Severity::Warning };
+            diagnostics.push(Diagnostic {
+                severity,
+                ..Diagnostic::error(code, site(index), &problem.message)
+            });
+        }
+        // What follows from a missing file or a wrong branch would only hide the cause.
+        if expanded.problems.iter().any(|problem| problem.is_error) {
+            return Outline { items: Vec::new(), diagnostics, files };
+        }
+        let token = |index: usize| site(expanded.problems.len() + index);
+        let mut items = Vec::with_capacity(pieces.pieces.len());
+        for piece in pieces.pieces {
+            let (start, item) = (piece.start, Item::from_piece(db, unit, piece, false));
+            let errors = item.ast(db).errors.iter();
+            diagnostics.extend(errors.map(|(at, message)| {
+                Diagnostic::error(Code::Syntax, token(start + *at as usize), message)
+            }));
+            items.push(item);
+        }
+        diagnostics.extend(pieces.unclosed.map(|at| {
+            Diagnostic::error(Code::Syntax, token(at), "this namespace is never closed")
+        }));
+        Outline { items, diagnostics, files }
+    })
+}
+
+/// The main file, and then each that it includes.
+pub fn files_read(db: &dyn Db, unit: Unit) -> &[Source] {
+    &outline(db, unit).files
+}
+
+pub(super) struct Expansion<'a> {
+    pub expanded: Expanded<'a>,
+    pub pieces: Pieces,
+    /// By their ids. The id after the last possible one is that of `macros`.
+    pub files: Vec<Source>,
+    pub macros: &'a str,
+}
+
+pub(super) fn expand<T>(db: &dyn Db, unit: Unit, then: impl FnOnce(Expansion) -> T) -> T {
+    let (config, arena) = (unit.config(db), Arena::default());
+    let macros = config.macros();
+    let lexed = syntax::lex(&macros);
+    let mut search = Search {
+        db,
+        unit,
+        files: Vec::new(),
+        opened: FxHashMap::default(),
+        found: FxHashMap::default(),
+    };
+    let predefined = syntax::File { id: u32::MAX, name: "", text: &macros, lexed: &lexed };
+    let files: Vec<_> = std::iter::once(predefined).chain(search.open(unit.main(db))).collect();
+    let mut expanded = syntax::preprocess(&files, &mut search, &arena);
+    let pieces =
+        syntax::cut(&mut expanded.tokens, objects::is_type_name, config.version < Version::V2021);
+    then(Expansion { expanded, pieces, files: search.files, macros: &macros })
+}
+
+struct Search<'a> {
+    db: &'a dyn Db,
+    unit: Unit,
+    files: Vec<Source>,
+    opened: FxHashMap<Source, syntax::File<'a>>,
+    /// By the includer and the name.
+    found: FxHashMap<(u32, String), syntax::File<'a>>,
+}
+
+impl<'a> Search<'a> {
+    fn open(&mut self, source: Source) -> Option<syntax::File<'a>> {
+        let (db, text) = (self.db, source.text(self.db).as_ref()?);
+        Some(*self.opened.entry(source).or_insert_with(|| {
+            self.files.push(source);
+            let name = source.path(db).to_str().unwrap_or_default();
+            syntax::File { id: self.files.len() as u32 - 1, name, text, lexed: lexed(db, source) }
+        }))
+    }
+}
+
+impl<'a> syntax::Includes<'a> for Search<'a> {
+    fn find(
+        &mut self,
+        name: &str,
+        is_angled: bool,
+        stack: &[u32],
+    ) -> Result<syntax::File<'a>, String> {
+        let key =
+            (stack.last().copied().filter(|_| !is_angled).unwrap_or(u32::MAX), name.to_owned());
+        if let Some(&file) = self.found.get(&key) {
+            return Ok(file);
+        }
+        let (db, host) = (self.db, self.unit.host(self.db));
+        let includers =
+            stack.iter().rev().filter_map(|&id| self.files.get(id as usize)?.path(db).parent());
+        let given = self.unit.config(db).include_dirs.iter().map(PathBuf::as_path);
+        let folders: Vec<_> = if is_angled {
+            given.chain(includers).collect()
+        } else {
+            includers.chain(given).collect()
+        };
+        let relative = name.replace('\\', "/");
+        let paths = || folders.iter().map(|folder| without_dots(&folder.join(&relative)));
+        let mut attempts = paths().chain(paths().filter_map(|path| host.respell(&path)));
+        let file = attempts.find_map(|path| self.open(host.source(db, &path)));
+        let file = file.ok_or_else(|| {
+            format!(
+                "cannot find `{}` beside this file or in the include folders",
+                name.escape_debug().collect::<String>().replace("\\\\", "\\")
+            )
+        })?;
+        Ok(*self.found.entry(key).or_insert(file))
+    }
+}
+
+/// As on Windows, `..` undoes the folder before it, whether or not that exists.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(component),
+        }
+    }
+    plain
+}

@@ -1,0 +1,118 @@
+//! What comes before a declaration in brackets, and after it behind a colon.
+
+use super::Parser;
+use crate::hlsl::Kind;
+use crate::hlsl::ast::{List, Name, Node, NodeId};
+
+impl Parser<'_> {
+    #[inline]
+    pub(super) fn attributes(&mut self) -> Option<List> {
+        if self.kind() != Kind::LBracket {
+            return Some(List::default());
+        }
+        self.list(Self::attribute_groups)
+    }
+
+    pub(super) fn attribute_groups(&mut self) -> Option<()> {
+        while self.eat(Kind::LBracket) {
+            let is_double = self.eat(Kind::LBracket);
+            while self.kind() != Kind::RBracket {
+                let is_scoped = self.kind_at(self.at + 1) == Kind::ColonColon;
+                let is_vulkan = is_scoped && self.text() == "vk";
+                self.at += 2 * u32::from(is_scoped);
+                let (token, name) = (self.at, self.name()?);
+                let args = if self.eat(Kind::LParen) {
+                    self.separated(Kind::RParen, "`)`", Self::assignment)?
+                } else {
+                    List::default()
+                };
+                let node = self.node(Node::Attribute { is_vulkan, name, args }, token);
+                self.pending.push(node);
+                if !self.eat(Kind::Comma) {
+                    break;
+                }
+            }
+            self.expect(Kind::RBracket, "`]`")?;
+            if is_double {
+                self.expect(Kind::RBracket, "`]`")?;
+            }
+        }
+        Some(())
+    }
+
+    /// `before`, and the semantics, registers and offsets that follow a declarator.
+    pub(super) fn annotations(&mut self, before: List, is_member: bool) -> Option<List> {
+        if !matches!(self.kind(), Kind::Colon | Kind::Less | Kind::LBracket) {
+            return Some(before);
+        }
+        self.list(|p| {
+            p.pending.extend_from_slice(&p.item[before]);
+            p.attribute_groups()?;
+            while p.eat(Kind::Colon) {
+                let token = p.at;
+                let is_call = p.kind_at(token + 1) == Kind::LParen;
+                let node = match p.text() {
+                    "register" if is_call => p.register()?,
+                    "packoffset" if is_call => p.pack_offset()?,
+                    // Which stages use a ray's payload, which Vulkan has no use for.
+                    "read" | "write" if is_call => {
+                        p.at = p.after_brackets(token + 1);
+                        continue;
+                    }
+                    _ if is_member && p.kind() != Kind::Ident => Node::BitWidth(p.conditional()?),
+                    _ => Node::Semantic(p.name()?),
+                };
+                let node = p.node(node, token);
+                p.pending.push(node);
+            }
+            p.skip_effect_annotations()
+        })
+    }
+
+    fn register(&mut self) -> Option<Node> {
+        self.at += 2;
+        let (mut slot, mut offset, mut space) = (Name::default(), NodeId::NONE, Name::default());
+        loop {
+            let (text, name) = (self.text(), self.name()?);
+            if text.starts_with("space") {
+                space = name;
+            } else if !text.contains('_')
+                && !matches!(text, "vs" | "ps" | "cs" | "gs" | "hs" | "ds")
+            {
+                slot = name;
+            }
+            if self.eat(Kind::LBracket) {
+                offset = self.expression()?;
+                self.expect(Kind::RBracket, "`]`")?;
+            }
+            if !self.eat(Kind::Comma) {
+                self.expect(Kind::RParen, "`)`")?;
+                return Some(Node::Register { slot, offset, space });
+            }
+        }
+    }
+
+    fn pack_offset(&mut self) -> Option<Node> {
+        self.at += 2;
+        let slot = self.name()?;
+        let lane = if self.eat(Kind::Dot) { self.name()? } else { Name::default() };
+        self.expect(Kind::RParen, "`)`")?;
+        Some(Node::PackOffset { slot, lane })
+    }
+
+    /// `<string name = "value";>`, which is for an effects framework.
+    fn skip_effect_annotations(&mut self) -> Option<()> {
+        if !self.eat(Kind::Less) {
+            return Some(());
+        }
+        while !self.eat(Kind::Greater) {
+            while !self.eat(Kind::Semicolon) {
+                if self.kind() == Kind::End {
+                    return self.expected("`>`");
+                }
+                self.bump();
+            }
+        }
+        Some(())
+    }
+}
