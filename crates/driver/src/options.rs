@@ -213,6 +213,11 @@ impl Options {
         self.with_hlsl(|it| it.default_set = set)
     }
 
+    /// Gives each element of an array of resources a binding of its own.
+    pub fn flatten_resource_arrays(self, flatten: bool) -> Self {
+        self.with_hlsl(|it| it.flattens_resource_arrays = flatten)
+    }
+
     /// Gives writable textures no format, unless they have `[[vk::image_format]]`.
     pub fn unknown_image_formats(self, unknown: bool) -> Self {
         self.with_hlsl(|it| it.unknown_image_formats = unknown)

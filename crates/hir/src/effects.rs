@@ -68,7 +68,7 @@ impl Effects {
                 } => {
                     let args = exprs.args(args);
                     touch(args[0], access(op != Op::Atomic(AtomicOp::Store), op.writes()));
-                    effects.wants_constants |= matches!(op, Op::Image(op) if op.operands().zip(args).any(|(role, arg)| role == ImageOperand::Offset && is_variable(arg)));
+                    effects.wants_constants |= matches!(op, Op::Image(op) if op.action == crate::ImageAction::Sample && op.operands().zip(args).any(|(role, arg)| role == ImageOperand::Offset && is_variable(arg)));
                 }
                 ExprKind::Op { op: Op::Refer, args } => {
                     touch(exprs.args(args)[0], Usage { referred: true, ..Usage::default() });

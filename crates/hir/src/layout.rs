@@ -1,6 +1,6 @@
 //! Memory layout: one algorithm, with a rule set as its parameter.
 
-use crate::{Db, Length, Scalar, StructType, Type};
+use crate::{Db, Length, Member, Scalar, StructType, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
@@ -11,6 +11,8 @@ pub struct Rules {
     reuses_padding: bool,
     /// A matrix is stored row by row. Each member of a struct says this for itself.
     pub transposed: bool,
+    /// A vector is a matrix with one lane in each of the vectors that it is stored as.
+    pub spread: bool,
 }
 
 /// How a vector is aligned.
@@ -45,8 +47,13 @@ fn round_up(value: u32, align: u32) -> u32 {
 
 impl Rules {
     /// Everything has its natural alignment.
-    pub const STD430: Self =
-        Self { vectors: Vectors::Natural, wide: false, reuses_padding: false, transposed: false };
+    pub const STD430: Self = Self {
+        vectors: Vectors::Natural,
+        wide: false,
+        reuses_padding: false,
+        transposed: false,
+        spread: false,
+    };
     pub const STD140: Self = Self { wide: true, ..Self::STD430 };
     pub const RELAXED_430: Self = Self { vectors: Vectors::Relaxed, ..Self::STD430 };
     pub const RELAXED_140: Self = Self { vectors: Vectors::Relaxed, ..Self::STD140 };
@@ -57,14 +64,23 @@ impl Rules {
     pub const SCALAR: Self = Self { vectors: Vectors::Scalar, ..Self::STD430 };
 
     pub fn transpose(self, transposed: bool) -> Self {
-        Self { transposed, ..self }
+        Self { transposed, spread: false, ..self }
+    }
+
+    pub fn of_member(self, member: &Member) -> Self {
+        // Elsewhere such a matrix is packed like any vector.
+        Self {
+            transposed: member.transposed,
+            spread: member.spread && self.vectors == Vectors::InRegisters,
+            ..self
+        }
     }
 
     /// The rules for a part of `ty`.
     #[inline]
     pub fn inside<'db>(self, db: &'db dyn Db, ty: Type<'db>, index: u32) -> Self {
         match ty {
-            Type::Struct(it) => self.transpose(it.members(db)[index as usize].transposed),
+            Type::Struct(it) => self.of_member(&it.members(db)[index as usize]),
             _ => self,
         }
     }
@@ -98,8 +114,11 @@ impl Rules {
         };
         match ty {
             Type::Scalar(scalar) | Type::Atomic(scalar) => vector(scalar, 1),
-            Type::Vector(scalar, lanes) => vector(scalar, lanes.into()),
+            Type::Vector(scalar, lanes) if !self.spread => vector(scalar, lanes.into()),
             Type::Struct(it) => self.members(db, it).whole,
+            Type::Native(it) => {
+                Layout { size: it.description(db).size, align: it.description(db).align.max(1) }
+            }
             Type::Bytes(length) => Layout { size: length.fixed().unwrap_or(4), align: 4 },
             _ => {
                 let Some((element, length)) = self.stored_elements(db, ty) else {
@@ -126,7 +145,7 @@ impl Rules {
     /// The distance between the lanes, stored vectors or elements of `ty`.
     pub fn stride<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> u32 {
         match ty {
-            Type::Vector(scalar, _) => scalar.bits() / 8,
+            Type::Vector(scalar, _) if !self.spread => scalar.bits() / 8,
             _ => self.stored_elements(db, ty).map_or(0, |(element, _)| self.element(db, element).1),
         }
     }
@@ -167,7 +186,8 @@ impl Rules {
 
     /// The first offset from `end` at which a member may start.
     pub fn place(self, ty: Type, layout: Layout, end: u32) -> u32 {
-        let (Type::Vector(scalar, _), Vectors::Relaxed | Vectors::InRegisters) = (ty, self.vectors)
+        let (Type::Vector(scalar, _), Vectors::Relaxed | Vectors::InRegisters, false) =
+            (ty, self.vectors, self.spread)
         else {
             return round_up(end, layout.align);
         };
@@ -184,9 +204,10 @@ fn struct_layout<'db>(db: &'db dyn Db, ty: StructType<'db>, rules: Rules) -> Str
     let (mut end, mut align) = (0u32, rules.aggregate_align(1));
     let mut offsets = Vec::with_capacity(members.len());
     for member in members {
-        let mut layout = rules.transpose(member.transposed).layout(db, member.ty);
+        let mut layout = rules.of_member(member).layout(db, member.ty);
         layout.align = layout.align.max(member.align.unwrap_or(1));
-        let offset = member.offset.unwrap_or_else(|| rules.place(member.ty, layout, end));
+        let offset =
+            member.offset.unwrap_or_else(|| rules.of_member(member).place(member.ty, layout, end));
         offsets.push(offset);
         end = end.max(offset.saturating_add(layout.size.max(member.size.unwrap_or(0))));
         align = align.max(layout.align);

@@ -1,6 +1,9 @@
 //! What a source says in the target's own numbers, which is passed through without being understood.
 
+use salsa::SalsaValue;
 use smol_str::SmolStr;
+
+use crate::{Lane, Scalar, Type};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Requirements {
@@ -27,4 +30,26 @@ pub struct Instruction {
 pub struct Decoration {
     pub number: u32,
     pub operands: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, SalsaValue)]
+pub enum TypeOperand<'db> {
+    Type(Type<'db>),
+    Constant(Scalar, Lane),
+    Literal(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, SalsaValue)]
+pub struct TypeDescription<'db> {
+    pub opcode: u32,
+    pub operands: Vec<TypeOperand<'db>>,
+    /// Zero if it cannot be in a buffer.
+    pub size: u32,
+    pub align: u32,
+    pub requires: Requirements,
+}
+
+#[salsa::interned(debug)]
+pub struct NativeType<'db> {
+    pub description: TypeDescription<'db>,
 }

@@ -84,6 +84,7 @@ pub enum Type<'db> {
     AccelerationStructure,
     /// The state of a ray that a shader traces by itself. It stays in its variable.
     RayQuery,
+    Native(crate::NativeType<'db>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SalsaValue)]
@@ -128,6 +129,7 @@ pub struct Member<'db> {
     pub offset: Option<u32>,
     /// See [`Rules::transposed`](crate::layout::Rules::transposed).
     pub transposed: bool,
+    pub spread: bool,
     pub io: IoAttributes,
 }
 
@@ -140,6 +142,7 @@ impl<'db> Member<'db> {
             size: None,
             offset: None,
             transposed: false,
+            spread: false,
             io: IoAttributes::default(),
         }
     }
@@ -310,6 +313,7 @@ impl<'db> Type<'db> {
         };
         match self {
             Self::Error => Traits::default(),
+            Self::Native(_) => Traits { scalars: 1, ..Traits::default() },
             Self::Scalar(scalar) => numeric(scalar, 0, 1),
             Self::Vector(scalar, lanes) => numeric(scalar, 1, lanes),
             Self::Matrix { scalar, columns, rows } => numeric(scalar, 2, columns * rows),

@@ -167,7 +167,7 @@ pub(crate) struct Footprint {
     discard_continues: bool,
     writes_outputs: bool,
     uses_references: bool,
-    wants_constants: bool,
+    pub wants_constants: bool,
     non_uniform: bool,
     /// Empty but for an entry point.
     referred: Vec<Decl>,

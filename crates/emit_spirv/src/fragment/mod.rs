@@ -35,6 +35,8 @@ pub(crate) enum Need<'db> {
     InstructionSet(SmolStr),
     Text(SmolStr),
     Extension(SmolStr),
+    /// Whatever an instruction requires.
+    Opcode(S),
     Capability(Capability),
 }
 

@@ -26,8 +26,12 @@ impl Emitter<'_> {
         }
         let ty = self.f[value].ty;
         let opcode = if instruction.set.is_some() { S::ExtInst as u32 } else { instruction.opcode };
-        self.start = self.out.words.len();
-        self.literal(opcode & 0xFFFF);
+        let Some(opcode) = S::from_u32(opcode) else {
+            self.out.failure = Some((Code::Unsupported, "has an instruction that is not known"));
+            return;
+        };
+        self.need(Need::Opcode(opcode));
+        self.begin(opcode);
         if ty != Type::Void || instruction.set.is_some() {
             let ty = self.type_id(ty);
             self.id(ty).value(value);

@@ -209,6 +209,20 @@ impl<'db> Linker<'db> {
                     self.state.modes.with_more(S::ExecutionModeId, &[id, *mode], &ids);
                 }
             }
+            if let Mode::Native { mode, .. } = mode {
+                match ExecutionMode::from_u32(mode) {
+                    Some(mode) => self.require_one_of(
+                        &rspirv::dr::Operand::ExecutionMode(mode).required_capabilities(),
+                    ),
+                    None => {
+                        _ = self.error(
+                            Code::Unsupported,
+                            None,
+                            format!("the execution mode {mode} is not known"),
+                        )
+                    }
+                }
+            }
             self.add_to_interface(mode.to_string());
         }
     }

@@ -2,7 +2,8 @@
 
 use relight_hir::layout::Rules;
 use relight_hir::{Access, Decl, Global, Length, Scalar, Setting, Space, Type, Value};
-use rspirv::spirv::{Capability, Decoration, Op as S, StorageClass};
+use rspirv::dr::Operand;
+use rspirv::spirv::{BuiltIn, Capability, Decoration, Op as S, StorageClass};
 
 use super::types::Form;
 use super::{Linker, stable_hash};
@@ -56,6 +57,12 @@ impl<'db> Linker<'db> {
             self.state.unbound.push((decl, id));
         }
         self.require_all(&global.requires, decl);
+        let builtins = global
+            .decorations
+            .iter()
+            .filter(|it| it.number == Decoration::BuiltIn as u32)
+            .filter_map(|it| BuiltIn::from_u32(*it.operands.first()?));
+        builtins.for_each(|it| self.require_one_of(&Operand::BuiltIn(it).required_capabilities()));
         self.state.declared.insert(decl, id);
         id
     }
@@ -146,9 +153,7 @@ impl<'db> Linker<'db> {
                     let members: Vec<_> = it
                         .members(db)
                         .iter()
-                        .map(|it| {
-                            (&it.name, self.layout_hash(it.ty, rules.transpose(it.transposed)))
-                        })
+                        .map(|it| (&it.name, self.layout_hash(it.ty, rules.of_member(it))))
                         .collect();
                     let layout = rules.members(db, it);
                     let hash = stable_hash((members, &layout.offsets, layout.whole.size));
@@ -156,6 +161,7 @@ impl<'db> Linker<'db> {
                     hash
                 })
             }
+            Type::Native(it) => stable_hash((it.description(db).opcode, it.description(db).size)),
             Type::Matrix { .. } => stable_hash((ty, rules.transposed, rules.stride(db, ty))),
             _ => stable_hash(ty),
         }

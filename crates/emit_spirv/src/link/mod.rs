@@ -99,6 +99,8 @@ struct State<'db> {
     next_id: u32,
     capabilities: Vec<Capability>,
     extensions: Vec<SmolStr>,
+    /// Lists of capabilities of which one is needed.
+    alternatives: Vec<Vec<Capability>>,
     imports: Section,
     strings: Section,
     /// Imports and strings, by their opcode and text.
@@ -223,6 +225,12 @@ impl<'db> Linker<'db> {
                 Need::Function(callee) => self.function(*callee),
                 Need::InstructionSet(name) => self.text(S::ExtInstImport, name),
                 Need::Text(text) => self.text(S::String, text),
+                Need::Opcode(opcode) => {
+                    self.require_one_of(
+                        rspirv::grammar::INSTRUCTION_TABLE.get(*opcode).capabilities,
+                    );
+                    0
+                }
                 Need::Extension(name) => {
                     self.extension(name);
                     0

@@ -24,6 +24,11 @@ impl Linker<'_> {
         self.state.capabilities.push(capability);
     }
 
+    /// For what inline SPIR-V uses without saying what it needs. It is settled when all else is.
+    pub(super) fn require_one_of(&mut self, capabilities: &[Capability]) {
+        self.state.alternatives.extend((!capabilities.is_empty()).then(|| capabilities.to_vec()));
+    }
+
     pub(super) fn extension(&mut self, name: &str) {
         if !self.state.extensions.iter().any(|it| it == name) {
             self.state.extensions.push(name.into());
@@ -48,6 +53,13 @@ impl Linker<'_> {
 
     /// Adds those that the capabilities need, and checks all against the ones that are allowed.
     pub(super) fn add_extensions(&mut self) {
+        for alternatives in std::mem::take(&mut self.state.alternatives) {
+            if !alternatives.iter().any(|it| self.state.capabilities.contains(it)) {
+                let known =
+                    alternatives.iter().find(|&&it| extension(it, self.request.target).is_some());
+                self.require(*known.unwrap_or(&alternatives[0]), None);
+            }
+        }
         let explicit = self.state.extensions.len();
         for index in 0..self.state.capabilities.len() {
             extension(self.state.capabilities[index], self.request.target)

@@ -2,8 +2,9 @@
 //! only memory that the host sees may have offsets and strides.
 
 use relight_hir::layout::Rules;
-use relight_hir::{Dimension, Image, ImageClass, Length, Member, Scalar, Space, Type};
+use relight_hir::{Dimension, Image, ImageClass, Length, Member, Scalar, Space, Type, TypeOperand};
 use relight_lower::{is_array_of_vectors, stored_type};
+use rspirv::grammar::INSTRUCTION_TABLE;
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op as S, StorageClass};
 use smallvec::SmallVec;
 
@@ -98,7 +99,12 @@ impl<'db> Linker<'db> {
     pub(super) fn type_id(&mut self, ty: Type<'db>, form: Form) -> u32 {
         let ty = if form == Form::Plain { ty } else { stored_type(ty, Space::Storage) };
         match numeric_index(ty) {
-            Some(index) if !matches!(form, Form::Block(..)) && !is_array_of_vectors(ty) => {
+            Some(index)
+                if !matches!(form, Form::Block(..))
+                    && !is_array_of_vectors(ty)
+                    && !(matches!(ty, Type::Vector(..))
+                        && form.rules().is_some_and(|it| it.spread)) =>
+            {
                 if self.numeric[index] == 0 {
                     self.numeric[index] = self.numeric_type(ty);
                 }
@@ -180,6 +186,21 @@ impl<'db> Linker<'db> {
                 )
             }
             (Type::Image(image), _) => self.image_type(image),
+            (Type::Native(it), _) => {
+                let description = it.description(self.db);
+                let operand = |operand: &TypeOperand<'db>| match *operand {
+                    TypeOperand::Type(ty) => self.type_id(ty, form),
+                    TypeOperand::Constant(scalar, lane) => {
+                        self.scalar_bits(scalar, lane.to_bits(scalar))
+                    }
+                    TypeOperand::Literal(word) => word,
+                };
+                let operands: Vec<_> = description.operands.iter().map(operand).collect();
+                self.require_all(&description.requires, self.request.entries[0]);
+                let opcode = S::from_u32(description.opcode).unwrap_or(S::TypeVoid);
+                self.require_one_of(INSTRUCTION_TABLE.get(opcode).capabilities);
+                self.intern_type(opcode, &operands)
+            }
             (Type::Sampler { .. }, _) => self.intern_type(S::TypeSampler, &[]),
             _ => self.intern_type(S::TypeVoid, &[]),
         };
@@ -205,7 +226,7 @@ impl<'db> Linker<'db> {
     }
 
     fn struct_type(&mut self, members: &[Member<'db>], offsets: Option<&[u32]>, form: Form) -> u32 {
-        let rules = |member: &Member| form.rules().map(|rules| rules.transpose(member.transposed));
+        let rules = |member: &Member| form.rules().map(|rules| rules.of_member(member));
         let types: SmallVec<[_; 16]> = members
             .iter()
             .map(|member| self.type_id(member.ty, rules(member).map_or(Form::Plain, Form::LaidOut)))

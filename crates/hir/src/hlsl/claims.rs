@@ -4,7 +4,7 @@ use super::entity::Key;
 use super::objects::Usage;
 use super::symbol::{Slot, Symbol};
 use super::{Config, Entity, Heap, RegisterClass, Unit, names};
-use crate::bindings::Claim;
+use crate::bindings::{Claim, Run};
 use crate::{Binding, Db, Decl, Meaning};
 
 impl Config {
@@ -27,11 +27,8 @@ impl Config {
         let shift = self.shift(if slot.is_combined { RegisterClass::T } else { slot.class }, set);
         let binding = slot.binding.or(slot.register.map(|number| number.wrapping_add(shift)));
         Some(Claim {
-            owner,
-            set,
-            binding,
             lowest: if self.shifts_automatic_bindings { shift } else { 0 },
-            is_lazy: false,
+            ..Claim::new(owner, set, binding)
         })
     }
 
@@ -47,7 +44,7 @@ impl Config {
 }
 
 fn fixed(owner: Decl, Binding { set, binding }: Binding) -> Claim {
-    Claim { owner, set, binding: Some(binding), lowest: 0, is_lazy: false }
+    Claim::new(owner, set, Some(binding))
 }
 
 /// In the order in which DXC hands out automatic bindings. Unused resources have them too.
@@ -85,23 +82,25 @@ pub(super) fn claims(db: &dyn Db, unit: Unit) -> Vec<Claim> {
                 has_globals = true;
             }
             Symbol::Bundle(_, parts, slot) => {
-                let mut taken = 0;
-                for part in parts {
-                    let after = |number: Option<u32>| number.map(|it| it.wrapping_add(taken));
-                    let slot = Slot {
-                        register: after(slot.register),
-                        binding: after(slot.binding),
-                        ..*slot
-                    };
-                    claims.extend(config.claim(part.decl(), slot));
-                    late.extend(counter(db, *part, slot, config));
-                    taken += part
-                        .decl()
-                        .global(db)
-                        .ty
-                        .part_count(db)
-                        .filter(|_| part.decl().global(db).descriptor_levels > 0)
-                        .unwrap_or(1);
+                let Some(whole) = config.claim(entity.decl(), *slot) else { continue };
+                for (index, part) in (0..).zip(parts) {
+                    let run =
+                        if index == 0 { Run::First(parts.len() as u32) } else { Run::After(index) };
+                    claims.push(Claim {
+                        owner: part.decl(),
+                        binding: whole.binding.map(|it| it.wrapping_add(index)),
+                        run,
+                        ..whole
+                    });
+                    late.extend(counter(
+                        db,
+                        *part,
+                        Slot {
+                            counter_binding: slot.counter_binding.map(|it| it.wrapping_add(index)),
+                            ..*slot
+                        },
+                        config,
+                    ));
                 }
             }
             Symbol::Variable(variable) if let Some(slot) = variable.slot => {
@@ -125,13 +124,11 @@ pub(super) fn claims(db: &dyn Db, unit: Unit) -> Vec<Claim> {
     for heap in [Heap::Resources, Heap::Samplers, Heap::Counters] {
         let owner = Entity::new(db, Key::Heap(unit, heap)).decl();
         let given = config.heap_bindings.iter().rfind(|it| it.0 == heap).map(|it| it.1);
-        let automatic =
-            Claim { owner, set: config.default_set, binding: None, lowest: 0, is_lazy: true };
-        claims.extend(
-            config
-                .claim_unnamed(owner, given, Some(automatic))
-                .map(|it| Claim { is_lazy: true, ..it }),
-        );
+        let companion = (heap == Heap::Resources)
+            .then(|| Entity::new(db, Key::Heap(unit, Heap::Counters)).decl());
+        let claim =
+            config.claim_unnamed(owner, given, Some(Claim::new(owner, config.default_set, None)));
+        claims.extend(claim.map(|it| Claim { is_lazy: true, companion, ..it }));
     }
     claims
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use super::objects::ObjectKind;
 use crate::layout::Rules;
 use crate::{Binding, Stage};
 
@@ -107,6 +108,7 @@ pub struct Config {
     pub register_bindings: Vec<((RegisterClass, u32, u32), Binding)>,
     pub globals_binding: Option<Binding>,
     pub heap_bindings: Vec<(Heap, Binding)>,
+    pub flattens_resource_arrays: bool,
     pub unknown_image_formats: bool,
     pub alphabetical_locations: bool,
     pub reciprocal_w: bool,
@@ -118,6 +120,14 @@ pub struct Config {
 }
 
 impl Config {
+    /// A texture buffer is stored in a storage buffer, but Direct3D packs it as constants.
+    pub(super) fn rules_of(&self, kind: ObjectKind) -> Rules {
+        self.rules(
+            kind == ObjectKind::ConstantBuffer
+                || kind == ObjectKind::TextureBuffer && self.layout == Layout::Dx,
+        )
+    }
+
     pub(super) fn rules(&self, is_uniform: bool) -> Rules {
         let [storage, uniform] = match self.layout {
             Layout::Relaxed => [Rules::RELAXED_430, Rules::RELAXED_140],

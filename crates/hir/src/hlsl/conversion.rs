@@ -1,6 +1,6 @@
 //! Which types convert to which, and how overloads are ranked by that.
 
-use super::objects::{ObjectKind, Usage};
+use super::objects::ObjectKind;
 use super::ty::{Element, Shape, Ty};
 use crate::Db;
 
@@ -150,9 +150,7 @@ pub(super) fn cost<'db>(db: &'db dyn Db, from: Ty<'db>, to: Ty<'db>) -> Option<C
         (Ty::Object(from), Ty::Object(to)) => {
             let is_alike = match (from.kind(db), to.kind(db)) {
                 (ObjectKind::Pointer, ObjectKind::Pointer) => from.number(db) >= to.number(db),
-                (ObjectKind::Structured(Usage::Write), ObjectKind::Structured(Usage::Read)) => {
-                    false
-                }
+
                 (ObjectKind::Texture(a), ObjectKind::Texture(b)) => a == b,
                 _ => false,
             };

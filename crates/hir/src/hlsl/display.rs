@@ -65,6 +65,7 @@ impl<'db> Ty<'db> {
             _ if depth > MAX_DEPTH => "...".to_owned(),
             Self::Error => "{unknown}".to_owned(),
             Self::Untyped => "{...}".to_owned(),
+            Self::Native(it) => type_name(db, Type::Native(it)),
             Self::Void => "void".to_owned(),
             Self::String => "string".to_owned(),
             Self::Num(num) => numeric(num.element, num.shape),
@@ -110,6 +111,7 @@ fn with_length(element: &str, length: &str) -> String {
 pub fn type_name<'db>(db: &'db dyn Db, ty: Type<'db>) -> String {
     match ty {
         Type::Error => "{unknown}".to_owned(),
+        Type::Native(it) => format!("vk::SpirvType<{}>", it.description(db).opcode),
         Type::Void => "void".to_owned(),
         Type::Scalar(scalar) | Type::Atomic(scalar) => numeric(Element::of(scalar), Shape::Scalar),
         Type::Vector(scalar, lanes) => numeric(Element::of(scalar), Shape::Vector(lanes)),

@@ -175,6 +175,12 @@ pub(super) enum TypeName {
     Matrix,
     Object(ObjectKind),
     Patch(Patch),
+    Auto,
+    Native {
+        is_sized: bool,
+    },
+    /// The same as its argument.
+    Identity,
     /// What relight knows of and does not compile, with the name of the feature.
     Unsupported(&'static str),
 }
@@ -231,6 +237,7 @@ pub(super) fn type_name(name: &str) -> Option<TypeName> {
     let legacy = |name| texture(name, Usage::Read, true);
     Some(TypeName::Object(match name {
         _ if let Some(num) = numeric(name) => return Some(TypeName::Num(num)),
+        "auto" => return Some(TypeName::Auto),
         "void" => return Some(TypeName::Void),
         "string" => return Some(TypeName::String),
         "vector" => return Some(TypeName::Vector),
@@ -279,9 +286,9 @@ pub(super) fn type_name(name: &str) -> Option<TypeName> {
 pub(super) fn vulkan_type_name(name: &str) -> Option<TypeName> {
     match name {
         "BufferPointer" => Some(TypeName::Object(ObjectKind::Pointer)),
-        "SpirvType" | "SpirvOpaqueType" | "ext_type" | "ext_result_id" => {
-            Some(TypeName::Unsupported("inline SPIR-V types"))
-        }
+        "SpirvType" | "SpirvOpaqueType" => Some(TypeName::Native { is_sized: name == "SpirvType" }),
+        "ext_result_id" => Some(TypeName::Identity),
+        "ext_type" => Some(TypeName::Unsupported("`vk::ext_type`, which `vk::SpirvType` replaces")),
         _ => texture(name.strip_prefix("Sampled")?, Usage::Read, true).map(TypeName::Object),
     }
 }

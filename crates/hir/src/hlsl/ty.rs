@@ -114,6 +114,8 @@ pub enum Ty<'db> {
     Struct(Entity<'db>),
     Enum(Entity<'db>, Element),
     Object(Object<'db>),
+    /// One that inline SPIR-V describes.
+    Native(crate::NativeType<'db>),
     String,
     /// What has no type until it is used: a list in braces, or an element of a descriptor heap.
     Untyped,
@@ -252,6 +254,7 @@ impl<'db> Ty<'db> {
                 _ => Type::REFERENCE,
             },
             Self::Void => Type::Void,
+            Self::Native(it) => Type::Native(it),
             Self::Error | Self::String | Self::Untyped => Type::Error,
         }
     }

@@ -15,7 +15,9 @@ pub fn type_name<'db>(db: &'db dyn Db, ty: Type<'db>) -> String {
         Length::Runtime => None,
     };
     match ty {
-        Type::Error | Type::AccelerationStructure | Type::RayQuery => "{unknown}".to_owned(),
+        Type::Error | Type::AccelerationStructure | Type::RayQuery | Type::Native(_) => {
+            "{unknown}".to_owned()
+        }
         Type::Void => "void".to_owned(),
         Type::Scalar(scalar) => scalar.name().to_owned(),
         Type::Vector(scalar, lanes) => format!("vec{lanes}<{}>", scalar.name()),

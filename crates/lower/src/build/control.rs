@@ -55,14 +55,7 @@ impl<'db> Lowerer<'_, 'db> {
             || self.context.discard == Discard::Flag;
         self.control.merges_returns = has_epilogue && returns_early(block);
         if self.control.merges_returns {
-            let (exit, default, selector) =
-                (self.target(Vec::new()), self.b.new_block(), self.b.u32(0));
-            self.b.terminate(
-                Merge::Selection(exit.block),
-                Terminator::Switch { selector, default, cases: Vec::new() },
-            );
-            self.b.begin(default);
-            self.control.breaks.push(exit);
+            self.open_breakable(Vec::new());
         }
         self.block(&block.stmts);
         self.return_anything();
@@ -70,6 +63,17 @@ impl<'db> Lowerer<'_, 'db> {
             self.control.merges_returns = false;
             self.leave_breakable(exit);
         }
+    }
+
+    /// Opens a construct that runs once, and that a `break` leaves.
+    pub(super) fn open_breakable(&mut self, assigned: Vec<ExprId>) {
+        let (exit, default, selector) = (self.target(assigned), self.b.new_block(), self.b.u32(0));
+        self.b.terminate(
+            Merge::Selection(exit.block),
+            Terminator::Switch { selector, default, cases: Vec::new() },
+        );
+        self.b.begin(default);
+        self.control.breaks.push(exit);
     }
 
     /// A return where the language has none, which only a loop that was cut short can reach.
@@ -102,7 +106,11 @@ impl<'db> Lowerer<'_, 'db> {
                     self.switch(self.value(*selector), cases, *region)
                 }
                 Stmt::Loop { body, continuing, region, hint } => {
-                    self.loop_statement(body, continuing, *region, *hint);
+                    if self.must_unroll(body, *region, *hint) {
+                        self.unroll(body, continuing, *region);
+                    } else {
+                        self.loop_statement(body, continuing, *region, *hint);
+                    }
                     if !stmt.exits().has(Exits::NEXT) {
                         self.return_anything();
                     }
@@ -163,7 +171,7 @@ impl<'db> Lowerer<'_, 'db> {
         }
     }
 
-    fn break_with(&mut self, edge: Edge) {
+    pub(super) fn break_with(&mut self, edge: Edge) {
         let mut target = self.control.breaks.pop().expect("a construct to break from");
         self.jump(&mut target, edge);
         self.control.breaks.push(target);

@@ -70,6 +70,7 @@ impl<'db> Lowerer<'_, 'db> {
         let Place { parent, ty, space, home, rules, step } = self.at(id);
         match ty {
             Type::Array(_) | Type::Struct(_) => space.has_layout() || home == Home::Raw,
+            Type::Vector(..) if rules.spread => true,
             Type::Vector(..)
                 if rules.transposed
                     && matches!(step, Step::Part(_) | Step::Index(_))

@@ -18,6 +18,7 @@ mod places;
 mod promotion;
 mod raw_memory;
 mod references;
+mod unrolling;
 
 use relight_hir::{Body, Db, Decl, EntryPoint, ExprId, Exprs, Policy, Type};
 use rustc_hash::FxHashMap;

@@ -147,7 +147,11 @@ impl<'a> Cutter<'_, 'a> {
                 {
                     let next = [1, 2, 3].map(|ahead| self.kind(at + ahead));
                     in_annotations |= self.tokens[at - 1].text != "template"
-                        && matches!(next, [Kind::Ident, Kind::Ident, Kind::Eq | Kind::Semicolon]);
+                        && matches!(
+                            next,
+                            [Kind::Ident, Kind::Ident, Kind::Eq | Kind::Semicolon]
+                                | [Kind::Semicolon, ..]
+                        );
                     angles += 1;
                 }
                 Kind::Greater | Kind::Shr => {
@@ -199,7 +203,7 @@ impl<'a> Cutter<'_, 'a> {
                 Kind::TypeName,
                 &[Kind::Semicolon, Kind::Comma, Kind::LBracket],
             ),
-            "template" => self.note_declarators(at, Kind::TemplateName, &[Kind::LParen]),
+            "template" => self.note_declarators(at, Kind::TemplateName, &[Kind::LParen, Kind::Eq]),
             _ => {}
         }
     }
@@ -221,7 +225,11 @@ impl<'a> Cutter<'_, 'a> {
                 self.note(at - 1, kind);
             }
             match token {
-                Kind::LParen | Kind::LBrace if kind == Kind::TemplateName && depth == 0 => return,
+                Kind::LParen | Kind::LBrace | Kind::Eq
+                    if kind == Kind::TemplateName && depth == 0 =>
+                {
+                    return;
+                }
                 Kind::Semicolon if depth == 0 => return,
                 Kind::Less | Kind::LBrace | Kind::LBracket => depth += 1,
                 Kind::Greater | Kind::RBrace | Kind::RBracket => depth = depth.saturating_sub(1),

@@ -23,6 +23,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("fspv-enable-maximal-reconvergence", "--maximal-reconvergence"),
     ("fspv-entrypoint-name", "--rename-entry={0}"),
     ("fspv-extension", "--extension={0}"),
+    ("fspv-flatten-resource-arrays", "--flatten-resource-arrays"),
     ("fspv-preserve-bindings", "--keep-unused-resources"),
     ("fspv-target-env", "--target-env={0}"),
     ("fspv-use-legacy-buffer-matrix-order", "--row-major-byte-buffers"),

@@ -48,6 +48,9 @@ pub struct HlslArguments {
     /// Declare resources even if they are not used
     #[arg(long)]
     keep_unused_resources: bool,
+    /// Give each element of an array of resources a binding of its own
+    #[arg(long)]
+    flatten_resource_arrays: bool,
     /// Give writable textures no format unless they name one
     #[arg(long)]
     unknown_image_formats: bool,
@@ -177,6 +180,7 @@ impl HlslArguments {
             .shift_automatic_bindings(self.shift_automatic_bindings)
             .default_set(self.default_set)
             .keep_unused_resources(self.keep_unused_resources)
+            .flatten_resource_arrays(self.flatten_resource_arrays)
             .unknown_image_formats(self.unknown_image_formats)
             .alphabetical_locations(self.alphabetical_locations)
             .reciprocal_w(self.reciprocal_w)

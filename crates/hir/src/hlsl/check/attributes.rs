@@ -269,6 +269,7 @@ impl<'db> Checker<'db> {
             slot.set =
                 (attribute.args.len() > 1).then(|| self.attribute_number(attribute, 1)).flatten();
         }
+        slot.set = self.numbered(list, "vk::set").or(slot.set);
         slot
     }
 

@@ -86,7 +86,11 @@ impl<'db> Checker<'db> {
         slot: Slot,
         memory: Memory,
     ) -> Outcome<'db> {
-        let rules = self.config.rules(memory.space == Space::Uniform);
+        let rules = match memory.space {
+            Space::Uniform => self.config.rules(true),
+            Space::Storage => self.config.rules_of(ObjectKind::TextureBuffer),
+            _ => self.config.rules(false),
+        };
         if let Key::Globals(_) = self.entity.key(self.db) {
             self.place_after_registers(&mut fields, rules);
         }
@@ -99,7 +103,7 @@ impl<'db> Checker<'db> {
     /// The variables without a register come after all those with one.
     fn place_after_registers(&self, fields: &mut [Field<'db>], rules: Rules) {
         let layout = |field: &Field<'db>| {
-            rules.transpose(!field.is_row_major).layout(self.db, field.ty.lowered(self.db))
+            rules.of_member(&field.as_member(self.db)).layout(self.db, field.ty.lowered(self.db))
         };
         let Some(mut end) =
             fields.iter().filter_map(|it| Some(it.offset?.saturating_add(layout(it).size))).max()
@@ -107,7 +111,11 @@ impl<'db> Checker<'db> {
             return;
         };
         for field in fields.iter_mut().filter(|it| it.offset.is_none()) {
-            let offset = rules.place(field.ty.lowered(self.db), layout(field), end);
+            let offset = rules.of_member(&field.as_member(self.db)).place(
+                field.ty.lowered(self.db),
+                layout(field),
+                end,
+            );
             (field.offset, end) = (Some(offset), offset.saturating_add(layout(field).size));
         }
     }
@@ -126,7 +134,8 @@ impl<'db> Checker<'db> {
         let mut previous: Option<(&Field, u32)> = None;
         for field in fields {
             let (ty, offset) = (field.ty.lowered(self.db), offsets[field.member as usize]);
-            let layout = rules.transpose(!field.is_row_major).layout(self.db, ty);
+            let own = rules.of_member(&field.as_member(self.db));
+            let layout = own.layout(self.db, ty);
             if let Some((other, _)) = previous.filter(|it| it.1 > offset) {
                 let error = report(
                     &mut self.diagnostics,
@@ -137,7 +146,7 @@ impl<'db> Checker<'db> {
                 if other.ty.num().is_none_or(|it| it.shape.is_grid()) && rules != Rules::REGISTERS {
                     error.help("Direct3D lets a field use the padding of the one before it, and so does `-fvk-use-dx-layout` (`--layout dx`)");
                 }
-            } else if rules.place(ty, layout, offset) != offset {
+            } else if own.place(ty, layout, offset) != offset {
                 report(
                     &mut self.diagnostics,
                     Code::Layout,

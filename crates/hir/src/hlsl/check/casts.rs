@@ -151,8 +151,22 @@ impl<'db> Checker<'db> {
                 self.convert_num(operand, to)
             }
             _ if cost(self.db, operand.ty, to).is_some() => self.cast(operand, to),
+            // Before HLSL 2021, structs that are made of the same things are the same.
+            _ if self.config.version < crate::hlsl::Version::V2021
+                && self.is_alike(operand.ty, to) =>
+            {
+                self.cast(operand, to)
+            }
             _ => self.mismatch(operand, to),
         }
+    }
+
+    fn is_alike(&self, a: Ty<'db>, b: Ty<'db>) -> bool {
+        a == b
+            || a.record(self.db).zip(b.record(self.db)).is_some_and(|(a, b)| {
+                a.fields.len() == b.fields.len()
+                    && a.fields.iter().zip(&b.fields).all(|(a, b)| self.is_alike(a.ty, b.ty))
+            })
     }
 
     #[cold]
@@ -240,7 +254,8 @@ impl<'db> Checker<'db> {
             (Ty::Struct(_), Ty::Struct(_)) if let Some(base) = self.as_base(operand, to) => {
                 self.load(base)
             }
-            (Ty::Void | Ty::String | Ty::Object(_), _) | (_, Ty::String | Ty::Object(_)) => {
+            (Ty::Void | Ty::String | Ty::Object(_) | Ty::Native(_), _)
+            | (_, Ty::String | Ty::Untyped | Ty::Object(_) | Ty::Native(_)) => {
                 self.mismatch(operand, to)
             }
             _ if to.is_unbounded(db) => self.mismatch(operand, to),
@@ -272,7 +287,7 @@ impl<'db> Checker<'db> {
                 )
             }
             Ty::Struct(_) => self.build_record(ty, |this, field| this.fill(field.ty, scalar)),
-            Ty::Object(_) => self.zero(ty),
+            Ty::Object(_) | Ty::Native(_) => self.zero(ty),
             _ => self.cast(scalar, ty),
         }
     }

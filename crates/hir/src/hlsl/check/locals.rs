@@ -16,6 +16,9 @@ impl<'db> Checker<'db> {
     pub(super) fn initializer(&mut self, decl: &ast::Decl, mut ty: Ty<'db>) -> Operand<'db> {
         let value = self.value(decl.value);
         self.token = decl.token;
+        if ty == Ty::Untyped && value.ty != Ty::Untyped {
+            return self.concrete(value);
+        }
         if let Ty::Array(array) = ty
             && array.length(self.db).is_none()
         {
@@ -36,10 +39,16 @@ impl<'db> Checker<'db> {
     }
 
     pub(super) fn check_sized(&mut self, ty: Ty<'db>) -> bool {
-        if ty.is_unbounded(self.db) {
-            self.error(Code::InvalidType, "this array needs a length");
+        let problem = if ty == Ty::Untyped {
+            "the type of this cannot be deduced"
+        } else {
+            "this array needs a length"
+        };
+        let is_open = ty == Ty::Untyped || ty.is_unbounded(self.db);
+        if is_open {
+            self.error(Code::InvalidType, problem);
         }
-        !ty.is_unbounded(self.db) && self.check_complete(ty)
+        !is_open && self.check_complete(ty)
     }
 
     pub(super) fn declare_early(&mut self, id: DeclId) {
@@ -109,6 +118,12 @@ impl<'db> Checker<'db> {
                 value
             }
             Some(value) if is_const && self.known(value).is_some() => value,
+            Some(value)
+                if ty.object(self.db) == Some(ObjectKind::RayQuery)
+                    && self.known(value).is_some() =>
+            {
+                self.declare(&self.ast[decl.name], ty, None)
+            }
             Some(_) if ty.object(self.db) == Some(ObjectKind::RayQuery) => {
                 self.unsupported("copying a `RayQuery`")
             }

@@ -259,12 +259,15 @@ impl<'db> Checker<'db> {
         for candidate in candidates.filter(|it| !it.is_hidden && query.want.allows(it.kind)) {
             match candidate.kind {
                 DeclKind::Function => functions.candidates.push(candidate.clone()),
+                DeclKind::Variable if candidate.entity == Some(self.scope) => {}
                 _ if candidate.is_later
                     && (best.is_some() || candidate.kind != DeclKind::Struct) => {}
                 // A variable hides a type of the same name, and a definition is better than none.
                 _ if best.is_some_and(|best| {
                     !best.kind.is_type() && candidate.kind.is_type()
-                        || best.is_definition && !candidate.is_definition
+                        || best.kind == candidate.kind
+                            && best.is_definition
+                            && !candidate.is_definition
                 }) => {}
                 _ => best = Some(candidate),
             }

@@ -8,8 +8,23 @@ use super::types::MAX_TYPE_DEPTH;
 use super::{Checker, INVALID, Outcome, Use, members};
 use crate::hlsl::objects::ObjectKind;
 use crate::hlsl::symbol::{Field, Record, Symbol};
-use crate::hlsl::ty::{Element, Ty};
+use crate::hlsl::ty::{Element, Shape, Ty};
 use crate::{Code, Lane, Meaning, Member, Type, Value, WrittenType, report};
+
+impl<'db> Field<'db> {
+    pub(super) fn as_member(&self, db: &'db dyn crate::Db) -> Member<'db> {
+        let spread = matches!(
+            (self.ty.innermost(db).shape(), self.is_row_major),
+            (Shape::Matrix(1, 2..), false) | (Shape::Matrix(2.., 1), true)
+        );
+        Member {
+            offset: self.offset,
+            transposed: !self.is_row_major,
+            spread,
+            ..Member::new("", self.ty.lowered(db))
+        }
+    }
+}
 
 impl<'db> Checker<'db> {
     pub(super) fn record(&mut self, decl: &'db ast::Decl) -> Outcome<'db> {
@@ -65,6 +80,8 @@ impl<'db> Checker<'db> {
     ) -> Option<Field<'db>> {
         let ast = self.ast;
         if ty.ty == Ty::String
+            || in_block
+                && matches!(ty.ty.innermost(self.db), Ty::Native(it) if it.description(self.db).size == 0)
             || ty.ty.innermost(self.db).object(self.db) == Some(ObjectKind::RayQuery)
         {
             self.unsupported(&format!("a field of type `{}`", self.name(ty.ty)));
@@ -138,9 +155,9 @@ impl<'db> Checker<'db> {
             if first.is_none() {
                 let name = if field.is_base { "base" } else { &field.name };
                 members.push(Member {
-                    offset: field.offset,
-                    transposed: !field.is_row_major,
-                    ..Member::new(name, ty.lowered(db))
+                    name: name.into(),
+                    ty: ty.lowered(db),
+                    ..field.as_member(db)
                 });
             }
             field.member = members.len() as u32 - 1;

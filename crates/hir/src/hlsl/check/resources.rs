@@ -10,7 +10,7 @@ use crate::hlsl::objects::{self, Object, ObjectKind, Usage};
 use crate::hlsl::symbol::{Qualified, Symbol, Variable};
 use crate::hlsl::ty::Ty;
 use crate::hlsl::{Entity, Heap, RegisterClass};
-use crate::{Code, Dimension, Global, Meaning, Space, TexelFormat, Type};
+use crate::{Code, Dimension, Global, Meaning, TexelFormat, Type};
 
 /// The format that GLSL's name for it stands for, which is how `vk::image_format` spells them.
 fn parse_format(text: &str) -> Option<TexelFormat> {
@@ -48,10 +48,15 @@ impl<'db> Checker<'db> {
             )
             .help("declare it `static` if it is another name for a resource");
         }
-        let Ty::Object(object) = declared.ty.innermost(db) else {
+        let is_flattened = self.config.flattens_resource_arrays
+            && matches!(declared.ty, Ty::Array(it) if it.length(db).is_some());
+        let (Ty::Object(object), false) = (declared.ty.innermost(db), is_flattened) else {
             let mut parts = Vec::new();
-            self.split_bundle(name.into(), declared.ty, &mut parts);
-            let slot = self.slot(list, RegisterClass::T);
+            self.split_bundle(decl, name.into(), declared.ty, &mut parts);
+            let slot = self.slot(
+                list,
+                declared.ty.innermost(db).object(db).map_or(RegisterClass::T, class_of),
+            );
             return if self.is_incomplete {
                 INVALID
             } else {
@@ -100,7 +105,9 @@ impl<'db> Checker<'db> {
         };
         let text = self.attribute_text(attribute, 0).filter(|it| it != "unknown")?;
         let format = parse_format(&text);
-        if format.is_none_or(|it| it.scalar() != object.sampled(self.db)) {
+        if format.is_none_or(|it| {
+            it.scalar() != object.sampled(self.db) && object.kind(self.db).usage() != Usage::Read
+        }) {
             self.error_at(
                 Code::Attribute,
                 attribute.token,
@@ -147,10 +154,7 @@ impl<'db> Checker<'db> {
                 )
                 .decl()
         });
-        let rules = self
-            .config
-            .rules(kind.memory().space == Space::Uniform)
-            .transpose(!self.config.row_major);
+        let rules = self.config.rules_of(kind).transpose(!self.config.row_major);
         Global {
             rules,
             descriptor_levels,
@@ -160,23 +164,32 @@ impl<'db> Checker<'db> {
         }
     }
 
-    fn split_bundle(&mut self, name: SmolStr, ty: Ty<'db>, parts: &mut Vec<Entity<'db>>) {
+    fn split_bundle(
+        &mut self,
+        decl: &ast::Decl,
+        name: SmolStr,
+        ty: Ty<'db>,
+        parts: &mut Vec<Entity<'db>>,
+    ) {
         let db = self.db;
         match ty {
             _ if self.is_incomplete || !self.check_sized(ty) || !self.check_size(ty) => {}
-            _ if let Ty::Object(object) = ty.innermost(db)
-                && ty.is_resource(db) =>
-            {
-                parts.push(self.entity.variable(
-                    db,
-                    self.resource_global(self.entity, name, ty, self.natural_format(object)),
-                ));
+            Ty::Object(object) if ty.is_resource(db) => {
+                let format = self.image_format(decl.attributes, object);
+                let mut global = self.resource_global(self.entity, name, ty, format);
+                global.coherent |= decl.modifiers.contains(Modifiers::COHERENT);
+                parts.push(self.entity.variable(db, global));
             }
             Ty::Array(array) => (0..array.length(db).unwrap_or(0)).for_each(|index| {
-                self.split_bundle(format_smolstr!("{name}[{index}]"), array.element(db), parts)
+                self.split_bundle(
+                    decl,
+                    format_smolstr!("{name}[{index}]"),
+                    array.element(db),
+                    parts,
+                )
             }),
             _ if let Some(record) = ty.record(db) => record.fields.iter().for_each(|it| {
-                self.split_bundle(format_smolstr!("{name}.{}", it.name), it.ty, parts)
+                self.split_bundle(decl, format_smolstr!("{name}.{}", it.name), it.ty, parts)
             }),
             _ => _ = self.unsupported("a global struct that holds both resources and data"),
         }
@@ -188,7 +201,7 @@ impl<'db> Checker<'db> {
         parts: &mut std::slice::Iter<Entity<'db>>,
     ) -> Operand<'db> {
         match ty {
-            _ if ty.is_resource(self.db) => match parts.next() {
+            Ty::Object(_) => match parts.next() {
                 Some(&part) => self.global(part, ty, false),
                 None => self.poison(),
             },

@@ -4,11 +4,14 @@ use relight_syntax::hlsl::ast::{self, List, Modifiers, Node, NodeId};
 
 use super::lookup::{Found, Want};
 use super::{Checker, Outcome, Use};
+use crate::hlsl::Entity;
 use crate::hlsl::entity::Argument;
 use crate::hlsl::objects::{Object, ObjectKind, TypeName, Usage};
 use crate::hlsl::symbol::{Qualified, Symbol};
 use crate::hlsl::ty::{Array, Element, Shape, Ty};
-use crate::{Code, Dimension, Meaning, WrittenType};
+use crate::{
+    Code, Dimension, Lane, Meaning, NativeType, TypeDescription, TypeOperand, WrittenType,
+};
 
 /// How deeply arrays and structs may nest. It bounds the stack of every walk over a type.
 pub(super) const MAX_TYPE_DEPTH: u8 = 200;
@@ -93,7 +96,7 @@ impl<'db> Checker<'db> {
                 }
                 length => length.flatten().map(|it| it as u32),
             };
-            if ty.is_unbounded(self.db) || matches!(ty, Ty::Void | Ty::String) {
+            if ty.is_unbounded(self.db) || matches!(ty, Ty::Void | Ty::String | Ty::Untyped) {
                 return self
                     .fail(Code::InvalidType, format!("there are no arrays of `{}`", self.name(ty)))
                     .ty;
@@ -199,6 +202,20 @@ impl<'db> Checker<'db> {
             (TypeName::Patch(patch), &[Argument::Type(ty), Argument::Number(count @ 1..=32)]) => {
                 Some(Ty::Array(Array::new(self.db, ty, Some(count as u32), Some(patch))))
             }
+            (TypeName::Auto, []) => Some(Ty::Untyped),
+            (TypeName::Identity, &[Argument::Type(ty)]) => Some(ty),
+            (
+                TypeName::Native { is_sized: true },
+                &[
+                    Argument::Number(opcode),
+                    Argument::Number(size),
+                    Argument::Number(align),
+                    ref rest @ ..,
+                ],
+            ) => self.native_type([opcode, size, align], rest),
+            (TypeName::Native { is_sized: false }, &[Argument::Number(opcode), ref rest @ ..]) => {
+                self.native_type([opcode, 0, 0], rest)
+            }
             (TypeName::Object(kind), _) => self.object(kind, &args),
             _ => None,
         };
@@ -255,6 +272,45 @@ impl<'db> Checker<'db> {
         Some(Ty::Object(Object::new(self.db, kind, element, number)))
     }
 
+    fn native_type(&mut self, numbers: [i64; 3], args: &[Argument<'db>]) -> Option<Ty<'db>> {
+        let db = self.db;
+        let instance_of = |ty, name: &str| {
+            if let Ty::Struct(it) = ty {
+                it.written(db)
+                    .filter(|_| Entity::is_predeclared(it, db) && it.name(db) == name)?
+                    .args
+                    .as_deref()
+            } else {
+                None
+            }
+        };
+        let constant = |ty| match *instance_of(ty, "integral_constant")? {
+            [Argument::Type(ty), Argument::Number(number)] => {
+                ty.element().map(|it| (it.scalar(), Lane::from_number(number, it.scalar())))
+            }
+            _ => None,
+        };
+        let operand = |arg: &Argument<'db>| {
+            let &Argument::Type(ty) = arg else { return None };
+            Some(match (instance_of(ty, "Literal"), constant(ty)) {
+                (Some(&[Argument::Type(inner)]), _) => {
+                    TypeOperand::Literal(constant(inner)?.1.0 as u32)
+                }
+                (_, Some((scalar, lane))) => TypeOperand::Constant(scalar, lane),
+                _ if ty.is_resource(db) => {
+                    TypeOperand::Type(crate::hlsl::objects::contents(db, ty, None))
+                }
+                _ => TypeOperand::Type(ty.lowered(db)),
+            })
+        };
+        let ([opcode, size, align], operands) =
+            (numbers.map(|it| it as u32), args.iter().map(operand).collect::<Option<_>>()?);
+        Some(Ty::Native(NativeType::new(
+            db,
+            TypeDescription { opcode, operands, size, align, requires: Default::default() },
+        )))
+    }
+
     /// Whether a struct's fields are all scalars or vectors of one type.
     fn is_uniform_texel(&self, ty: Ty<'db>) -> bool {
         let fields = ty.record(self.db).map_or(&[][..], |it| &it.fields);
@@ -265,7 +321,18 @@ impl<'db> Checker<'db> {
     }
 
     pub(super) fn alias(&mut self, decl: &ast::Decl) -> Outcome<'db> {
-        let ty = self.declared_type(decl);
+        let mut ty = self.declared_type(decl);
+        if let Ty::Native(native) = ty.ty
+            && !decl.attributes.is_empty()
+        {
+            ty.ty = Ty::Native(NativeType::new(
+                self.db,
+                TypeDescription {
+                    requires: self.requirements(decl.attributes),
+                    ..native.description(self.db).clone()
+                },
+            ));
+        }
         // A struct may name a pointer to itself through this, so its layout must not be asked for.
         let shown = if matches!(ty.ty.innermost(self.db), Ty::Struct(_)) {
             Meaning::Invalid

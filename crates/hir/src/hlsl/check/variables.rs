@@ -56,6 +56,9 @@ impl<'db> Checker<'db> {
                 _ => {}
             }
         }
+        if decl.modifiers.intersects(Modifiers::IN | Modifiers::OUT) {
+            self.error(Code::InvalidDeclaration, "only a parameter can be `in` or `out`");
+        }
         let declared = self.declared_type(decl);
         if declared.ty == Ty::String {
             let text = decl.value.get().map(|it| self.value(it)).and_then(|it| self.text(it));

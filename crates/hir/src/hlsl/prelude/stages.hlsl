@@ -40,3 +40,18 @@ static const uint SubgroupScope = 3, InvocationScope = 4, QueueFamilyScope = 5;
 [[vk::ext_instruction(/* OpReadClockKHR */ 5056), vk::ext_capability(/* ShaderClockKHR */ 5055)]]
 uint64_t ReadClock(uint scope);
 }
+
+//@ vk::integral_constant vk::Literal
+// What the operands of a `vk::SpirvType` are written with.
+namespace vk {
+template <typename T, T V> struct integral_constant { static const T value = V; };
+template <typename T> struct Literal {};
+}
+
+//@ DebugBreak
+[[vk::ext_instruction(1, "NonSemantic.DebugBreak"), vk::ext_extension("SPV_KHR_non_semantic_info")]]
+void DebugBreak();
+
+//@ UAV_MEMORY GROUP_SHARED_MEMORY ALL_MEMORY GROUP_SYNC GROUP_SCOPE DEVICE_SCOPE
+static const uint UAV_MEMORY = 1, GROUP_SHARED_MEMORY = 2, ALL_MEMORY = 15;
+static const uint GROUP_SYNC = 1, GROUP_SCOPE = 2, DEVICE_SCOPE = 4;

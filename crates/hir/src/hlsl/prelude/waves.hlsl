@@ -7,6 +7,10 @@ bool QuadAny(bool vote) {
 }
 bool QuadAll(bool vote) { return !QuadAny(!vote); }
 
+//@ WaveActiveAllEqualBool
+// Its name in a preview of Shader Model 6, which glslang keeps.
+bool WaveActiveAllEqualBool(bool value) { return WaveActiveAllEqual(value); }
+
 //@ WaveMatch
 // Each round serves the lanes that agree with the first one left.
 template <typename T> uint4 WaveMatch(T value) {

@@ -7,13 +7,50 @@ use crate::hlsl::ast::{List, Name, Node, NodeId};
 impl Parser<'_> {
     #[inline]
     pub(super) fn attributes(&mut self) -> Option<List> {
-        if self.kind() != Kind::LBracket {
+        if self.kind() != Kind::LBracket && !self.is_at_layout() {
             return Some(List::default());
         }
         self.list(Self::attribute_groups)
     }
 
-    pub(super) fn attribute_groups(&mut self) -> Option<()> {
+    fn is_at_layout(&self) -> bool {
+        !self.in_body && self.chunk.tokens(self.at, self.at + 2) == "layout("
+    }
+
+    /// glslang's `layout(binding = 1, push_constant)`, whose entries are attributes of Vulkan.
+    fn layout(&mut self) -> Option<()> {
+        self.at += 2;
+        loop {
+            let (token, text, name) = (self.at, self.text(), self.name()?);
+            if !matches!(
+                text,
+                "binding"
+                    | "set"
+                    | "push_constant"
+                    | "constant_id"
+                    | "location"
+                    | "offset"
+                    | "input_attachment_index"
+            ) {
+                return self.fail(token, format!("relight does not support `layout({text})`"));
+            }
+            let args = self.list(|p| {
+                let value = if p.eat(Kind::Eq) { Some(p.conditional()?) } else { None };
+                p.pending.extend(value);
+                Some(())
+            })?;
+            let node = self.node(Node::Attribute { is_vulkan: true, name, args }, token);
+            self.pending.push(node);
+            if !self.eat(Kind::Comma) {
+                return self.expect(Kind::RParen, "`)`");
+            }
+        }
+    }
+
+    fn attribute_groups(&mut self) -> Option<()> {
+        if self.is_at_layout() {
+            self.layout()?;
+        }
         while self.eat(Kind::LBracket) {
             let is_double = self.eat(Kind::LBracket);
             while self.kind() != Kind::RBracket {
@@ -49,6 +86,10 @@ impl Parser<'_> {
             p.pending.extend_from_slice(&p.item[before]);
             p.attribute_groups()?;
             while p.eat(Kind::Colon) {
+                if p.is_at_layout() {
+                    p.layout()?;
+                    continue;
+                }
                 let token = p.at;
                 let is_call = p.kind_at(token + 1) == Kind::LParen;
                 let node = match p.text() {

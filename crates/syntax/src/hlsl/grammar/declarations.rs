@@ -1,6 +1,6 @@
 use super::Parser;
 use crate::hlsl::Kind;
-use crate::hlsl::ast::{Decl, DeclId, DeclKind, List, Name, Node, NodeId};
+use crate::hlsl::ast::{Decl, DeclId, DeclKind, List, Modifiers, Name, Node, NodeId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Context {
@@ -173,6 +173,8 @@ impl Parser<'_> {
                 if [1, 2].map(|it| self.kind_at(token + it)) == [Kind::Ident; 2]
                     && !matches!(self.chunk.token(token + 1), "class" | "struct") =>
             {
+                // It may be the first mention of a struct that is defined later.
+                self.item.looks_ahead = true;
                 self.bump();
                 return self.path(true);
             }
@@ -208,6 +210,9 @@ impl Parser<'_> {
     fn variable(&mut self, mut decl: Decl, context: Context) -> Option<DeclId> {
         decl.dimensions = self.dimensions()?;
         decl.attributes = self.annotations(decl.attributes, context == Context::Member)?;
+        self.item.looks_ahead |= context == Context::Member
+            && decl.modifiers.contains(Modifiers::STATIC)
+            && self.kind() != Kind::Eq;
         let id = self.add(decl);
         if self.chunk.tokens(self.at, self.at + 2) == "=sampler_state" {
             self.at += 2;
@@ -393,19 +398,21 @@ impl Parser<'_> {
     }
 
     fn using(&mut self, context: Context, out: &mut Vec<DeclId>) -> Option<()> {
-        let token = self.bump() + 1;
+        let (token, mut attributes) = (self.bump() + 1, List::default());
         let (kind, name, ty) = if self.eat_word("namespace") {
             (DeclKind::UsingNamespace, Name::default(), self.path(true)?)
-        } else if self.kind_at(token + 1) == Kind::Eq {
+        } else if matches!(self.kind_at(token + 1), Kind::Eq | Kind::LBracket) {
             let name = self.name()?;
-            self.bump();
+            attributes = self.attributes()?;
+            self.expect(Kind::Eq, "`=`")?;
             (DeclKind::Alias, name, self.abstract_type()?)
         } else {
             let path = self.path(true)?;
             let Node::Scoped { name, .. } = self.item[path] else { return self.expected("`::`") };
             (DeclKind::UsingName, name, path)
         };
-        let id = self.open(Decl { kind, name, token, ty, ..Decl::default() }, context, out);
+        let id =
+            self.open(Decl { kind, name, token, ty, attributes, ..Decl::default() }, context, out);
         self.item.directives.extend((kind == DeclKind::UsingNamespace).then_some(id));
         self.expect_semicolon()
     }

@@ -89,7 +89,7 @@ impl Parser<'_> {
 
     /// An expression, or a variable that is declared to be tested.
     fn test(&mut self) -> Option<NodeId> {
-        if !self.is_at_declaration() {
+        if !self.is_at_tested_declaration() {
             return self.expression();
         }
         let (token, decl) = (self.at, self.parameter()?);

@@ -127,6 +127,14 @@ impl Parser<'_> {
             || self.after_path(self.at).is_some_and(|(end, _)| self.kind_at(end) == Kind::Ident)
     }
 
+    /// In a condition `a < b || c > d` is likely, so a declaration must also be seen to have a value.
+    pub(super) fn is_at_tested_declaration(&self) -> bool {
+        self.modifier_at(self.at).is_some()
+            || self.after_path(self.at).is_some_and(|(end, _)| {
+                [end, end + 1].map(|it| self.kind_at(it)) == [Kind::Ident, Kind::Eq]
+            })
+    }
+
     /// Whether the name at a token is known to be a type, or known to be none.
     fn names_type(&self, token: u32) -> Option<bool> {
         let is_scoped = self.kind_at(token.wrapping_sub(1)) == Kind::ColonColon;
@@ -190,6 +198,10 @@ impl Parser<'_> {
                     | Kind::Greater
                     | Kind::Shr
                     | Kind::LBracket
+                    | Kind::Semicolon
+                    | Kind::Question
+                    | Kind::AmpAmp
+                    | Kind::PipePipe
             )
         };
         is_template

@@ -47,6 +47,7 @@ pub(in crate::hlsl) enum Intrinsic {
     Wave(SubgroupOp, Class),
     Input(Builtin),
     Barrier(Barrier),
+    FlaggedBarrier,
     Atomic(memory::Atomic),
     Interpolate(&'static str, u8),
     Select,
@@ -237,7 +238,7 @@ intrinsics! {
     "vk::ext_execution_mode_id" => ExecutionMode { are_ids: true },
     "vk::reinterpret_pointer_cast" => CastPointer { is_checked: false },
     "vk::static_pointer_cast" => CastPointer { is_checked: true },
-    "Barrier" => Unsupported,
+    "Barrier" => FlaggedBarrier,
     "GetRenderTargetSampleCount" => Unsupported,
     "GetRenderTargetSamplePosition" => Unsupported,
     "abort" => Unsupported,
@@ -251,9 +252,9 @@ impl Intrinsic {
             | Self::Composed(_, arity)
             | Self::Interpolate(_, arity) => count == arity.into(),
             Self::Input(_) | Self::Barrier(_) | Self::Wave(SubgroupOp::Elect, _) => count == 0,
-            Self::Multiply | Self::Wave(SubgroupOp::Shuffle | SubgroupOp::QuadBroadcast, _) => {
-                count == 2
-            }
+            Self::FlaggedBarrier
+            | Self::Multiply
+            | Self::Wave(SubgroupOp::Shuffle | SubgroupOp::QuadBroadcast, _) => count == 2,
             Self::Reinterpret(Element::U32) => count == 1 || count == 3,
             Self::MapTo(..) | Self::Reinterpret(_) | Self::Wave(..) | Self::CastPointer { .. } => {
                 count == 1
@@ -292,6 +293,26 @@ impl<'db> Checker<'db> {
                     self.needs_workgroup();
                 }
                 self.op(Op::Barrier(barrier), &[], Ty::Void)
+            }
+            Intrinsic::FlaggedBarrier => {
+                let memory = if read[0].ty.is_resource(self.db) {
+                    Some(1)
+                } else {
+                    self.known_integer(read[0])
+                };
+                let Some((memory, scope)) = memory.zip(self.known_integer(read[1])) else {
+                    return self.fail(Code::NotConstant, "a barrier's flags must be constants");
+                };
+                let (is_uav, waits, device) = (memory & 1 != 0, scope & 1 != 0, scope & 4 != 0);
+                let barrier = Barrier {
+                    workgroup: memory & 2 != 0 || !is_uav,
+                    storage: is_uav,
+                    image: is_uav,
+                    output: false,
+                    device,
+                    waits,
+                };
+                self.intrinsic(Intrinsic::Barrier(barrier), None, &Args::default())
             }
             Intrinsic::Atomic(atomic) => {
                 self.atomic(atomic, args.named[0], &read[1..], args.named[args.named.len() - 1])

@@ -330,14 +330,13 @@ impl<'db> Flattener<'db> {
             .iter_mut()
             .filter(|it| it.point.is_output == is_output && it.io.builtin.is_none())
             .collect();
-        // The two tessellation stages list their values in different orders, and must still agree.
-        let is_tessellated = side.first().is_some_and(|it| {
-            it.point.stage == if is_output { Stage::TessControl } else { Stage::TessEval }
-        });
-        if is_tessellated || self.config.alphabetical_locations {
+        if self.config.alphabetical_locations {
             side.sort_by_cached_key(|it| spelled(it));
         }
-        side.sort_by_key(|it| it.io.location.is_none());
+        // The two tessellation stages list their values in different orders, and must still agree.
+        side.sort_by_key(|it| {
+            (it.io.location.is_none(), it.io.patch && !self.config.alphabetical_locations)
+        });
         let (mut taken, mut names, mut next) = (FxHashSet::default(), FxHashSet::default(), 0);
         for leaf in side {
             let (count, index) = (location_count(db, leaf.ty), leaf.io.blend_source.unwrap_or(0));
@@ -362,6 +361,7 @@ impl<'db> Flattener<'db> {
                     format!("location {start} is taken already"),
                 );
             } else if leaf.semantic.1 != u32::MAX
+                && !name.0.starts_with("SV_")
                 && !names.insert(name)
                 && leaf.source.location.is_none()
             {
@@ -479,7 +479,7 @@ fn fits<'db>(
     };
     match builtin {
         Builtin::Position if is_output => {
-            given.scalar() == crate::Scalar::F32 && ty.leaves(db) == 4
+            given.scalar() == crate::Scalar::F32 && ty.shape() == crate::hlsl::ty::Shape::Vector(4)
         }
         Builtin::ClipDistances | Builtin::CullDistances => given.is_float(),
         Builtin::FullyCovered => !given.is_float() && ty.leaves(db) == 1,

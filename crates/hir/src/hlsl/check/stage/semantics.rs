@@ -136,6 +136,7 @@ pub(super) fn role(name: &str, point: Point) -> Role {
         {
             return Role::Plain;
         }
+        "SV_TARGET" if is_output => return Role::Plain,
         _ if name.starts_with("SV_") => return Role::Invalid,
         _ => return Role::Plain,
     };
