@@ -76,7 +76,7 @@ pub struct Options {
     pub(crate) language: Option<Language>,
     pub(crate) extensions: Vec<String>,
     pub(crate) keep_unused_resources: bool,
-    hlsl: Config,
+    pub(crate) hlsl: Config,
 }
 
 impl Options {

@@ -35,6 +35,12 @@ impl Claim {
 
 /// Serves the claims that name a binding, and then the others in order.
 pub fn settle(claims: &[Claim], is_used: impl Fn(Decl) -> bool) -> FxHashMap<Decl, Binding> {
+    let claims: Vec<_> = claims
+        .iter()
+        .filter(|claim| {
+            !claim.is_lazy || is_used(claim.owner) || claim.companion.is_some_and(&is_used)
+        })
+        .collect();
     let mut taken: FxHashSet<_> =
         claims.iter().filter_map(|it| Some((it.set, it.binding?))).collect();
     let (mut cursors, mut first) = (FxHashMap::default(), 0u32);
@@ -58,11 +64,5 @@ pub fn settle(claims: &[Claim], is_used: impl Fn(Decl) -> bool) -> FxHashMap<Dec
         });
         (claim.owner, Binding { set: claim.set, binding })
     };
-    claims
-        .iter()
-        .filter(|claim| {
-            !claim.is_lazy || is_used(claim.owner) || claim.companion.is_some_and(&is_used)
-        })
-        .map(serve)
-        .collect()
+    claims.into_iter().map(serve).collect()
 }

@@ -166,9 +166,12 @@ impl Decl {
         }
     }
 
+    pub fn as_global(self, db: &dyn Db) -> Option<&Global<'_>> {
+        if let Meaning::Global(global) = self.meaning(db) { Some(global) } else { None }
+    }
+
     pub fn global(self, db: &dyn Db) -> &Global<'_> {
-        let Meaning::Global(global) = self.meaning(db) else { panic!("not a checked variable") };
-        global
+        self.as_global(db).expect("a checked variable")
     }
 
     pub fn as_override(self, db: &dyn Db) -> &Override<'_> {

@@ -12,13 +12,13 @@ use salsa::plumbing::FromId;
 use salsa::{Database as _, DatabaseKeyIndex, Event, EventKind, Storage};
 
 use crate::compiler::Database;
-use crate::files::SourceFile;
+use crate::files::{Files, SourceFile};
 use crate::{Compiler, ErrorKind, Options};
 
 const FILE: &str = "shader.wgsl";
 
 fn source_file(compiler: &Compiler) -> Arc<SourceFile> {
-    compiler.shared.files.get(&*compiler.shared.lock(), FILE.as_ref()).unwrap()
+    compiler.shared.files.get(FILE.as_ref()).unwrap()
 }
 
 fn compiler_calling(on_execute: impl Fn(DatabaseKeyIndex) + Send + Sync + 'static) -> Compiler {
@@ -29,7 +29,7 @@ fn compiler_calling(on_execute: impl Fn(DatabaseKeyIndex) + Send + Sync + 'stati
     };
     Compiler::from_parts(
         Database { storage: Storage::new(Some(Box::new(callback))) },
-        Box::new(|path| std::fs::read(path)),
+        Files::new(Box::new(|path| std::fs::read(path)), true),
     )
 }
 
@@ -50,7 +50,7 @@ impl Traced {
     fn take(&self) -> Vec<(String, String)> {
         let file = source_file(&self.compiler);
         let db = self.compiler.shared.lock();
-        let mut locate = file.document.locator();
+        let mut locate = file.document(&*db).locator();
         let describe = |key: DatabaseKeyIndex| {
             let query = db.ingredient_debug_name(key.ingredient_index()).into_owned();
             let decl = match query.as_str() {

@@ -132,7 +132,10 @@ impl Editor {
         let mut fresh = Compiler::new();
         fresh.set_file(FILE, self.text.as_str());
         let context = || format!("{} at step {}:\n{}", self.name, self.steps, self.text);
-        let parse = |it: &Compiler| source_file(it).document.parse().clone();
+        let parse = |it: &Compiler| {
+            let file = source_file(it);
+            file.document(&*it.shared.lock()).parse().clone()
+        };
         let kept = parse(&self.compiler);
         for (kept, fresh) in kept.chunks().iter().zip(parse(&fresh).chunks()) {
             assert!(kept == fresh, "`{}` is not `{}` in {}", kept.node, fresh.node, context());

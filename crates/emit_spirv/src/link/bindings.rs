@@ -18,7 +18,10 @@ impl<'db> Linker<'db> {
         let request = self.request;
         for claim in request.claims.iter().filter(|it| request.keep_unused_resources && !it.is_lazy)
         {
-            self.global(claim.owner, claim.owner.global(self.db).ty);
+            claim
+                .owner
+                .as_global(self.db)
+                .inspect(|global| _ = self.global(claim.owner, global.ty));
         }
         let (db, unbound) = (self.db, std::mem::take(&mut self.state.unbound));
         let owner = |decl: Decl| decl.global(db).claimant.unwrap_or(decl);

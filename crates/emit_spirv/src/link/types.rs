@@ -98,13 +98,11 @@ impl<'db> Linker<'db> {
     #[inline]
     pub(super) fn type_id(&mut self, ty: Type<'db>, form: Form) -> u32 {
         let ty = if form == Form::Plain { ty } else { stored_type(ty, Space::Storage) };
+        let is_aggregate = matches!(form, Form::Block(..))
+            || is_array_of_vectors(ty)
+            || matches!((ty, form), (Type::Vector(..), Form::LaidOut(rules)) if rules.spread);
         match numeric_index(ty) {
-            Some(index)
-                if !matches!(form, Form::Block(..))
-                    && !is_array_of_vectors(ty)
-                    && !(matches!(ty, Type::Vector(..))
-                        && form.rules().is_some_and(|it| it.spread)) =>
-            {
+            Some(index) if !is_aggregate => {
                 if self.numeric[index] == 0 {
                     self.numeric[index] = self.numeric_type(ty);
                 }

@@ -107,10 +107,7 @@ pub(super) fn claims(db: &dyn Db, unit: Unit) -> Vec<Claim> {
                 claims.extend(config.claim(entity.decl(), slot));
                 let usage = variable.ty.innermost(db).object(db).map(|it| it.usage());
                 match counter(db, entity, slot, config) {
-                    Some(claim)
-                        if matches!(usage, Some(Usage::Append | Usage::Consume))
-                            || claim.binding.is_some() =>
-                    {
+                    Some(claim) if matches!(usage, Some(Usage::Append | Usage::Consume)) => {
                         claims.push(Claim { is_lazy: false, ..claim })
                     }
                     claim => late.extend(claim),
@@ -128,7 +125,7 @@ pub(super) fn claims(db: &dyn Db, unit: Unit) -> Vec<Claim> {
             .then(|| Entity::new(db, Key::Heap(unit, Heap::Counters)).decl());
         let claim =
             config.claim_unnamed(owner, given, Some(Claim::new(owner, config.default_set, None)));
-        claims.extend(claim.map(|it| Claim { is_lazy: true, companion, ..it }));
+        claims.extend(claim.map(|it| Claim { is_lazy: given.is_none(), companion, ..it }));
     }
     claims
 }

@@ -35,7 +35,8 @@ pub(super) fn reach<'db>(db: &'db dyn Db, root: Entity<'db>, stage: Option<Stage
     let mut reach = Reach::default();
     let mut is_open = FxHashMap::default();
     let mut roots = vec![root];
-    let mut stack: Vec<(Entity, &[(Use, u32)], crate::Site)> = Vec::new();
+    // Each function, the uses in it that are left, and the call that led to it.
+    let mut stack = Vec::<(Entity, &[_], _)>::new();
     loop {
         let Some((function, rest, blame)) = stack.last_mut() else {
             let Some(root) = roots.pop() else { return reach };
