@@ -1,40 +1,12 @@
 //! Exit statuses, and where outputs go.
 
-use std::fs;
-use std::process::Command;
+#[path = "common/folder.rs"]
+mod folder;
 
-use tempfile::TempDir;
+use crate::folder::Folder;
 
 const GOOD: &str = "// größe\n@fragment fn a() {}\n@compute @workgroup_size(1) fn b() {}\n";
 const BAD: &str = "fn f() { let größe: u32 = 1.5; }";
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &[u8])]) -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        for (name, bytes) in files {
-            let path = folder.0.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
-        }
-        folder
-    }
-
-    /// The exit status, standard output and standard error.
-    fn run(&self, args: &str) -> (i32, Vec<u8>, String) {
-        let output = Command::new(env!("CARGO_BIN_EXE_relight"))
-            .current_dir(&self.0)
-            .args(args.split(' '))
-            .output()
-            .unwrap();
-        (output.status.code().unwrap(), output.stdout, String::from_utf8(output.stderr).unwrap())
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-}
 
 #[test]
 fn the_status_says_who_is_at_fault() {

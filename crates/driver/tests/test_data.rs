@@ -7,10 +7,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::{Arguments, Trial};
 use relight::Target;
-use relight_vulkan::{Pipeline, Resource, Setup, Shader};
+use relight_vulkan::{Format, Pipeline, Resource, Setup, Shader, Texture};
 
 use crate::common::{GPU, spirv_tool, tools_name, validate};
 
@@ -19,7 +19,7 @@ fn main() -> Result<()> {
     let mut trials = Vec::new();
     for folder in fs::read_dir(&root)?.flatten().filter(|entry| entry.path().is_dir()) {
         for path in fs::read_dir(folder.path())?.flatten().map(|entry| entry.path()) {
-            if path.extension().is_some_and(|it| it == "wgsl") {
+            if path.extension().is_some_and(|it| it == "wgsl" || it == "hlsl") {
                 let name = path.strip_prefix(&root)?.display().to_string();
                 let case = Case { text: fs::read_to_string(&path)?, path };
                 trials.push(Trial::test(name, move || {
@@ -104,12 +104,10 @@ impl Case {
             let json: serde_json::Value =
                 serde_json::from_str(line).with_context(|| line.to_owned())?;
             let text = |key: &str| json[key].as_str().unwrap_or_default();
-            found.push(format!(
-                "{:03} {} {}",
-                json["location"]["line"].as_u64().unwrap_or(0),
-                text("severity"),
-                text("code")
-            ));
+            let at = &json["location"];
+            let is_here = at["path"].as_str().is_some_and(|it| self.path.ends_with(it));
+            let line = at["line"].as_u64().filter(|_| is_here).unwrap_or(0);
+            found.push(format!("{line:03} {} {}", text("severity"), text("code")));
         }
         expected.sort();
         found.sort();
@@ -133,7 +131,7 @@ impl Case {
             .filter(|it| only.is_empty() || only.contains(it))
         {
             let module = self.compile(&["--target-env", target])?;
-            validate(&module, target)?;
+            validate(&module, target, &self.words("validator"))?;
             if !self.words("expect").is_empty() {
                 self.check_values(&module).with_context(|| format!("for {target}"))?;
             }
@@ -141,15 +139,12 @@ impl Case {
         Ok(())
     }
 
-    /// Each number as four bytes: a float if it has a point, and otherwise an integer.
     fn numbers(&self, name: &str) -> Result<Vec<u32>> {
-        self.words(name).into_iter().map(bits).collect()
+        numbers(&self.words(name).join(" "))
     }
 
     fn check_values(&self, module: &[u8]) -> Result<()> {
         const UNWRITTEN: u32 = 0xCDCD_CDCD;
-        let bytes =
-            |words: Vec<u32>| words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>();
         let expected = self.numbers("expect")?;
         let input = bytes([self.numbers("input")?, vec![0; 4]].concat());
         let constant = |text: &str| {
@@ -157,12 +152,18 @@ impl Case {
                 .context("expected ID=VALUE")
                 .and_then(|(id, value)| Ok((id.parse()?, bits(value)?)))
         };
+        let mut resources = vec![
+            Resource::Storage(bytes(vec![UNWRITTEN; expected.len()])),
+            Resource::Uniform(input.clone()),
+            Resource::Storage(input),
+        ];
+        for (_, directive) in self.directives("bind") {
+            let (kind, contents) = directive.split_once(' ').unwrap_or((directive, ""));
+            let elements = contents.split('|').map(|it| resource(kind, bytes(numbers(it)?)));
+            resources.push(Resource::Array(elements.collect::<Result<_>>()?));
+        }
         let setup = Setup {
-            resources: vec![
-                Resource::Storage(bytes(vec![UNWRITTEN; expected.len()])),
-                Resource::Uniform(input.clone()),
-                Resource::Storage(input),
-            ],
+            resources,
             push_constants: bytes(self.numbers("push")?),
             constants: self.words("constants").into_iter().map(constant).collect::<Result<_>>()?,
         };
@@ -172,12 +173,15 @@ impl Case {
         let frame =
             Pipeline::compute(&GPU, Shader { words: &words(module), entry: "main" }, setup)?
                 .dispatch([1, 1, 1])?;
-        for (index, (found, expected)) in
-            words(&frame.resources[0]).into_iter().zip(expected).enumerate()
-        {
-            let show = |bits: u32| format!("{} ({:?})", bits as i32, f32::from_bits(bits));
-            ensure!(found == expected, "word {index} is {}, not {}", show(found), show(expected));
-        }
+        let show = |bits: u32| format!("{} ({:?})", bits as i32, f32::from_bits(bits));
+        let wrong: Vec<_> = (0..)
+            .zip(words(&frame.resources[0]).into_iter().zip(expected))
+            .filter(|(_, (found, expected))| found != expected)
+            .map(|(index, (found, expected))| {
+                format!("word {index} is {}, not {}", show(found), show(expected))
+            })
+            .collect();
+        ensure!(wrong.is_empty(), "{}", wrong.join("\n"));
         Ok(())
     }
 
@@ -229,6 +233,42 @@ impl Case {
     }
 }
 
+fn resource(kind: &str, data: Vec<u8>) -> Result<Resource> {
+    let row = |format, data: Vec<u8>| Texture::new(format, data.len() as u32 / 4, 1, data);
+    Ok(match kind {
+        "uniform" => Resource::Uniform(data),
+        "storage" => Resource::Storage(data),
+        "address" => Resource::Address(data),
+        "float4-buffer" => Resource::Texels(Format::R32G32B32A32_SFLOAT, data),
+        "int-rw-buffer" => Resource::StorageTexels(Format::R32_SINT, data),
+        "float2-rw-buffer" => Resource::StorageTexels(Format::R32G32_SFLOAT, data),
+        "float-texture" => Resource::Texture(row(Format::R32_SFLOAT, data)),
+        "int-rw-texture" => Resource::StorageTexture(row(Format::R32_SINT, data)),
+        "sampler" => Resource::Sampler { linear: false, compare: false },
+        _ => bail!("`{kind}` is not a kind of resource"),
+    })
+}
+
+fn bytes(words: Vec<u32>) -> Vec<u8> {
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+fn numbers(text: &str) -> Result<Vec<u32>> {
+    let mut numbers = Vec::new();
+    for word in text.split_whitespace() {
+        match word.split_once("..") {
+            Some((start, end)) if start.contains('.') => {
+                let whole = |text: &str| text.parse::<f32>().map(|it| it as i32);
+                numbers.extend((whole(start)?..whole(end)?).map(|it| (it as f32).to_bits()));
+            }
+            Some((start, end)) => numbers.extend(bits(start)?..bits(end)?),
+            None => numbers.push(bits(word)?),
+        }
+    }
+    Ok(numbers)
+}
+
+/// A float if it has a point, and otherwise an integer.
 fn bits(text: &str) -> Result<u32> {
     Ok(match text.strip_prefix("0x") {
         Some(digits) => u32::from_str_radix(digits, 16)?,

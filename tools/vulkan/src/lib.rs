@@ -3,6 +3,7 @@
 //! Every call into Vulkan is `unsafe`. Each object is destroyed by the [`Scope`] that made it,
 //! after the one submission that uses it has ended.
 
+mod descriptors;
 mod pipeline;
 mod resources;
 mod run;
@@ -10,8 +11,9 @@ mod run;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
+use ash::ext::mesh_shader;
 use ash::vk;
-pub use ash::vk::{Format, ImageViewType};
+pub use ash::vk::{Format, ImageViewType, ShaderStageFlags};
 pub use pipeline::{Pipeline, Setup, Shader};
 pub use resources::{Resource, Texture};
 pub use run::Frame;
@@ -20,6 +22,7 @@ pub struct Gpu {
     _library: ash::Entry,
     instance: ash::Instance,
     device: ash::Device,
+    mesh: Option<mesh_shader::Device>,
     memory: vk::PhysicalDeviceMemoryProperties,
     family: u32,
     queue: Mutex<vk::Queue>,
@@ -27,6 +30,7 @@ pub struct Gpu {
 
 impl Gpu {
     /// Turns on every core feature but robust access, which would hide a missing bounds check.
+    /// Mesh shaders are on if the device has them.
     pub fn new() -> Result<Self> {
         unsafe {
             let library =
@@ -66,13 +70,25 @@ impl Gpu {
             let queues = [vk::DeviceQueueCreateInfo::default()
                 .queue_family_index(family)
                 .queue_priorities(&[1.0])];
-            let info =
-                vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&core);
-            let device = instance.create_device(
-                physical,
-                &info.push_next(&mut v11).push_next(&mut v12).push_next(&mut v13),
-                None,
-            )?;
+            let has_mesh = instance
+                .enumerate_device_extension_properties(physical)?
+                .iter()
+                .any(|it| it.extension_name_as_c_str() == Ok(mesh_shader::NAME));
+            let extensions = [mesh_shader::NAME.as_ptr()];
+            let mut mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT::default()
+                .mesh_shader(true)
+                .task_shader(true);
+            let mut info = vk::DeviceCreateInfo::default()
+                .queue_create_infos(&queues)
+                .enabled_features(&core)
+                .push_next(&mut v11)
+                .push_next(&mut v12)
+                .push_next(&mut v13);
+            if has_mesh {
+                info = info.enabled_extension_names(&extensions).push_next(&mut mesh);
+            }
+            let device = instance.create_device(physical, &info, None)?;
+            let mesh = has_mesh.then(|| mesh_shader::Device::new(&instance, &device));
             let (memory, queue) = (
                 instance.get_physical_device_memory_properties(physical),
                 device.get_device_queue(family, 0),
@@ -81,11 +97,16 @@ impl Gpu {
                 _library: library,
                 instance,
                 device,
+                mesh,
                 memory,
                 family,
                 queue: Mutex::new(queue),
             })
         }
+    }
+
+    pub fn has_mesh_shaders(&self) -> bool {
+        self.mesh.is_some()
     }
 }
 

@@ -32,6 +32,7 @@ pub struct Pipeline<'a> {
     pub(crate) set_layout: vk::DescriptorSetLayout,
     pub(crate) layout: vk::PipelineLayout,
     pub(crate) pipeline: vk::Pipeline,
+    pub(crate) is_mesh: bool,
 }
 
 impl<'a> Pipeline<'a> {
@@ -44,15 +45,32 @@ impl<'a> Pipeline<'a> {
 
     /// Draws one triangle, from no vertex buffers.
     pub fn graphics(gpu: &'a Gpu, vertex: Shader, fragment: Shader, setup: Setup) -> Result<Self> {
-        let shaders =
-            [(vk::ShaderStageFlags::VERTEX, vertex), (vk::ShaderStageFlags::FRAGMENT, fragment)];
-        Self::new(gpu, &shaders, setup, |stages, layout| {
+        use vk::ShaderStageFlags as Stage;
+        Self::of_stages(gpu, &[(Stage::VERTEX, vertex), (Stage::FRAGMENT, fragment)], setup)
+    }
+
+    /// Draws one triangle, one patch of three points, or one group of task or mesh shaders.
+    /// Triangles that run clockwise on the screen face the front.
+    pub fn of_stages(
+        gpu: &'a Gpu,
+        shaders: &[(vk::ShaderStageFlags, Shader)],
+        setup: Setup,
+    ) -> Result<Self> {
+        let topology =
+            match shaders.iter().any(|it| it.0 == vk::ShaderStageFlags::TESSELLATION_CONTROL) {
+                true => vk::PrimitiveTopology::PATCH_LIST,
+                false => vk::PrimitiveTopology::TRIANGLE_LIST,
+            };
+        Self::new(gpu, shaders, setup, |stages, layout| {
             let input = vk::PipelineVertexInputStateCreateInfo::default();
-            let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-                .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+            let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
+            let patches =
+                vk::PipelineTessellationStateCreateInfo::default().patch_control_points(3);
             let viewport =
                 vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-            let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+            let raster = vk::PipelineRasterizationStateCreateInfo::default()
+                .line_width(1.0)
+                .front_face(vk::FrontFace::CLOCKWISE);
             let samples = vk::PipelineMultisampleStateCreateInfo::default()
                 .rasterization_samples(vk::SampleCountFlags::TYPE_1);
             let depth = vk::PipelineDepthStencilStateCreateInfo::default()
@@ -71,6 +89,7 @@ impl<'a> Pipeline<'a> {
                 .stages(stages)
                 .vertex_input_state(&input)
                 .input_assembly_state(&assembly)
+                .tessellation_state(&patches)
                 .viewport_state(&viewport)
                 .rasterization_state(&raster)
                 .multisample_state(&samples)
@@ -99,7 +118,7 @@ impl<'a> Pipeline<'a> {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(index)
                 .descriptor_type(it.descriptor_type())
-                .descriptor_count(1)
+                .descriptor_count(it.elements().len() as u32)
                 .stage_flags(all)
         };
         let bindings: Vec<_> = (0..).zip(&setup.resources).map(binding).collect();
@@ -143,7 +162,8 @@ impl<'a> Pipeline<'a> {
                 create(&stages, layout).map_err(|(_, error)| error)?[0],
                 Device::destroy_pipeline,
             );
-            Ok(Self { scope, setup, set_layout, layout, pipeline })
+            let is_mesh = shaders.iter().any(|it| it.0 == vk::ShaderStageFlags::MESH_EXT);
+            Ok(Self { scope, setup, set_layout, layout, pipeline, is_mesh })
         }
     }
 }

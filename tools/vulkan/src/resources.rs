@@ -9,6 +9,12 @@ use crate::Scope;
 pub enum Resource {
     Uniform(Vec<u8>),
     Storage(Vec<u8>),
+    /// A uniform buffer that holds the device address of these bytes.
+    Address(Vec<u8>),
+    Texels(vk::Format, Vec<u8>),
+    StorageTexels(vk::Format, Vec<u8>),
+    /// Several of one kind, at one binding.
+    Array(Vec<Resource>),
     Texture(Texture),
     StorageTexture(Texture),
     /// It repeats, and if it compares, passes when the reference is the lesser.
@@ -79,9 +85,16 @@ impl Texture {
 }
 
 impl Resource {
+    pub(crate) fn elements(&self) -> &[Self] {
+        if let Self::Array(elements) = self { elements } else { std::slice::from_ref(self) }
+    }
+
     pub(crate) fn descriptor_type(&self) -> vk::DescriptorType {
         match self {
-            Self::Uniform(_) => vk::DescriptorType::UNIFORM_BUFFER,
+            Self::Uniform(_) | Self::Address(_) => vk::DescriptorType::UNIFORM_BUFFER,
+            Self::Texels(..) => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
+            Self::StorageTexels(..) => vk::DescriptorType::STORAGE_TEXEL_BUFFER,
+            Self::Array(elements) => elements[0].descriptor_type(),
             Self::Storage(_) => vk::DescriptorType::STORAGE_BUFFER,
             Self::Texture(_) => vk::DescriptorType::SAMPLED_IMAGE,
             Self::StorageTexture(_) => vk::DescriptorType::STORAGE_IMAGE,
@@ -120,7 +133,10 @@ impl Scope<'_> {
         let found = types.find(|(index, it)| {
             needs.memory_type_bits & 1 << index != 0 && it.property_flags.contains(flags)
         });
+        let mut addressable =
+            vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
         let info = vk::MemoryAllocateInfo::default()
+            .push_next(&mut addressable)
             .allocation_size(needs.size)
             .memory_type_index(found.context("no memory fits")?.0);
         Ok(self.own(unsafe { self.gpu.device.allocate_memory(&info, None)? }, Device::free_memory))
@@ -131,6 +147,9 @@ impl Scope<'_> {
         let device = &self.gpu.device;
         let usage = Usage::UNIFORM_BUFFER
             | Usage::STORAGE_BUFFER
+            | Usage::UNIFORM_TEXEL_BUFFER
+            | Usage::STORAGE_TEXEL_BUFFER
+            | Usage::SHADER_DEVICE_ADDRESS
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;
         unsafe {

@@ -5,9 +5,10 @@ use std::sync::PoisonError;
 use anyhow::Result;
 use ash::{Device, vk};
 
+use crate::descriptors::Bound;
 use crate::pipeline::{COLOR, DEPTH};
-use crate::resources::{Image, Mapped};
-use crate::{Pipeline, Resource, Scope, Texture};
+use crate::resources::Image;
+use crate::{Pipeline, Scope, Texture};
 
 /// The bytes of each of some resources.
 type Contents = Vec<Vec<u8>>;
@@ -19,7 +20,8 @@ pub struct Frame {
     pub color: Vec<[f32; 4]>,
     /// It starts as zeros, and every fragment passes the test.
     pub depth: Vec<f32>,
-    /// The contents of each buffer and storage texture, and nothing for other resources.
+    /// The contents of each buffer and storage texture, and nothing for other resources. An array
+    /// has an entry for each element.
     pub resources: Vec<Vec<u8>>,
 }
 
@@ -73,7 +75,10 @@ impl Pipeline<'_> {
                         .max_depth(1.0)],
                 );
                 device.cmd_set_scissor(commands, 0, &[area]);
-                device.cmd_draw(commands, 3, 1, 0, 0);
+                match self.scope.gpu.mesh.as_ref().filter(|_| self.is_mesh) {
+                    Some(mesh) => mesh.cmd_draw_mesh_tasks(commands, 1, 1, 1),
+                    None => device.cmd_draw(commands, 3, 1, 0, 0),
+                }
                 device.cmd_end_rendering(commands);
             },
         )?;
@@ -149,71 +154,6 @@ impl Pipeline<'_> {
             ))
         }
     }
-
-    fn bind_resources(
-        &self,
-        scope: &mut Scope,
-        commands: vk::CommandBuffer,
-    ) -> Result<(vk::DescriptorSet, Vec<Bound>)> {
-        let (device, resources) = (&scope.gpu.device, &self.setup.resources);
-        // A pool cannot be empty.
-        let types =
-            resources.iter().map(Resource::descriptor_type).chain([vk::DescriptorType::SAMPLER]);
-        let sizes: Vec<_> =
-            types.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }).collect();
-        let set = unsafe {
-            let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-            let pool = scope
-                .own(device.create_descriptor_pool(&info, None)?, Device::destroy_descriptor_pool);
-            device.allocate_descriptor_sets(
-                &vk::DescriptorSetAllocateInfo::default()
-                    .descriptor_pool(pool)
-                    .set_layouts(&[self.set_layout]),
-            )?[0]
-        };
-        let bind = |(binding, resource): (u32, &Resource)| {
-            let mut buffers = [vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE)];
-            let mut images =
-                [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
-            let bound = match resource {
-                Resource::Uniform(data) | Resource::Storage(data) => {
-                    let mapped = scope.buffer(data)?;
-                    buffers[0].buffer = mapped.buffer;
-                    Bound::Buffer(mapped)
-                }
-                Resource::Texture(texture) => {
-                    images[0].image_view =
-                        scope.image(commands, texture, vk::ImageUsageFlags::SAMPLED)?.view;
-                    Bound::Other
-                }
-                Resource::StorageTexture(texture) => {
-                    let image = scope.image(commands, texture, vk::ImageUsageFlags::STORAGE)?;
-                    images[0].image_view = image.view;
-                    Bound::Written(image)
-                }
-                Resource::Sampler { linear, compare } => {
-                    images[0].sampler = scope.sampler(*linear, *compare)?;
-                    Bound::Other
-                }
-            };
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(set)
-                .dst_binding(binding)
-                .descriptor_type(resource.descriptor_type());
-            unsafe {
-                device
-                    .update_descriptor_sets(&[write.buffer_info(&buffers).image_info(&images)], &[])
-            };
-            Ok(bound)
-        };
-        Ok((set, (0..).zip(resources).map(bind).collect::<Result<_>>()?))
-    }
-}
-
-enum Bound {
-    Buffer(Mapped),
-    Written(Image),
-    Other,
 }
 
 unsafe fn full_barrier(device: &Device, commands: vk::CommandBuffer) {

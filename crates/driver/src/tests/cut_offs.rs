@@ -1,6 +1,6 @@
 //! Which queries each kind of edit runs.
 
-use super::{FILE, Traced, source_file};
+use super::{FILE, Traced, Work, source_file, work};
 use crate::{Compiler, Options, Output};
 
 pub(super) const SHADER: &str = "
@@ -34,19 +34,6 @@ fn second() {
 }
 ";
 
-/// The items that were checked, lowered and emitted, and how many modules were linked.
-#[derive(Debug, Default, PartialEq)]
-struct Work {
-    checked: String,
-    lowered: String,
-    emitted: String,
-    linked: usize,
-}
-
-fn work(checked: &str, lowered: &str, emitted: &str, linked: usize) -> Work {
-    Work { checked: checked.into(), lowered: lowered.into(), emitted: emitted.into(), linked }
-}
-
 /// Keeps a module for each entry point up to date.
 struct Host {
     traced: Traced,
@@ -75,19 +62,7 @@ impl Host {
         assert_eq!(words(&self.modules), words(&modules(&fresh)));
 
         self.queries = self.traced.take();
-        let names = |query: &str| {
-            let mut names: Vec<_> =
-                self.queries.iter().filter(|it| it.0 == query).map(|it| it.1.as_str()).collect();
-            names.sort_unstable();
-            names.join(" ")
-        };
-        let linked = self.queries.iter().filter(|it| it.0 == "link_module").count();
-        Work {
-            checked: names("check_body"),
-            lowered: names("lower"),
-            emitted: names("fragment"),
-            linked,
-        }
+        Work::of(&self.queries)
     }
 
     fn edit(&mut self, old: &str, new: &str) -> Work {

@@ -1,12 +1,13 @@
 //! Tests that look inside the database.
 
 mod cut_offs;
+mod hlsl_cut_offs;
 mod random_edits;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use relight_hir::{Decl, wgsl};
+use relight_hir::{Decl, hlsl, wgsl};
 use relight_lower::Instance;
 use salsa::plumbing::FromId;
 use salsa::{Database as _, DatabaseKeyIndex, Event, EventKind, Storage};
@@ -47,26 +48,59 @@ impl Traced {
     }
 
     /// The queries that ran since the last call, each with the name of its item if it has one.
+    /// The items are HLSL's unless there is a [`FILE`].
     fn take(&self) -> Vec<(String, String)> {
-        let file = source_file(&self.compiler);
         let db = self.compiler.shared.lock();
-        let mut locate = file.document(&*db).locator();
+        let file = self.compiler.shared.files.get(FILE.as_ref()).ok();
+        let mut locate = file.as_ref().map(|file| (&file.text, file.document(&*db).locator()));
+        let mut name = |decl| match (decl, &mut locate) {
+            (Decl::Wgsl(_), Some((text, locate))) => text[locate(decl.site(&*db))].to_owned(),
+            _ => decl.function(&*db).name.to_string(),
+        };
         let describe = |key: DatabaseKeyIndex| {
             let query = db.ingredient_debug_name(key.ingredient_index()).into_owned();
-            let decl = match query.as_str() {
-                "declaration" | "check_body" | "analyze" => {
+            let decl = match (query.as_str(), &file) {
+                ("declaration" | "check_body" | "analyze", Some(_)) => {
                     Some(Decl::Wgsl(wgsl::Item::from_id(key.key_index())))
                 }
-                "lower" | "fragment" => Some(Instance::from_id(key.key_index()).decl(&*db)),
+                ("check_body", None) => Some(Decl::Hlsl(hlsl::Entity::from_id(key.key_index()))),
+                ("lower" | "fragment", _) => Some(Instance::from_id(key.key_index()).decl(&*db)),
                 _ => None,
             };
-            (query, decl.map_or("", |decl| &file.text[locate(decl.site(&*db))]).to_owned())
+            (query, decl.map(&mut name).unwrap_or_default())
         };
         self.log.lock().unwrap().drain(..).map(describe).collect()
     }
 
     fn text(&self) -> Arc<String> {
         source_file(&self.compiler).text.clone()
+    }
+}
+
+/// The items that were checked, lowered and emitted, and how many modules were linked.
+#[derive(Debug, Default, PartialEq)]
+struct Work {
+    checked: String,
+    lowered: String,
+    emitted: String,
+    linked: usize,
+}
+
+fn work(checked: &str, lowered: &str, emitted: &str, linked: usize) -> Work {
+    Work { checked: checked.into(), lowered: lowered.into(), emitted: emitted.into(), linked }
+}
+
+impl Work {
+    fn of(queries: &[(String, String)]) -> Self {
+        let items = |query: &str| {
+            let mut names: Vec<_> =
+                queries.iter().filter(|it| it.0 == query).map(|it| it.1.as_str()).collect();
+            names.sort_unstable();
+            names
+        };
+        let [checked, lowered, emitted] =
+            ["check_body", "lower", "fragment"].map(|it| items(it).join(" "));
+        Self { checked, lowered, emitted, linked: items("link_module").len() }
     }
 }
 

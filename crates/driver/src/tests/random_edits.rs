@@ -1,34 +1,24 @@
 //! After any edits, a compiler that has been kept gives what a fresh one does.
 //!
 //! `RELIGHT_EDIT_SHADERS` names another folder of shaders, and `RELIGHT_EDIT_STEPS` another length.
+//! With such a folder, run only the test of its language.
 
+use std::collections::BTreeMap;
+use std::mem::replace;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use fastrand::Rng;
 
-use super::{FILE, source_file};
-use crate::{Compiler, ErrorKind, Options};
+use crate::{Compiler, ErrorKind, Language, Options};
 
 const SNIPPETS: &[&str] = &[
-    "{",
-    "}",
-    "/*",
-    "*/",
-    "//",
-    "\n",
-    ";",
-    "(",
-    ")",
-    "<",
-    ">",
-    "@",
-    "é",
-    "\0",
+    "{", "}", "/*", "*/", "//", "\n", ";", "(", ")", "<", ">", "@", "é", "\0", "struct ", "\n}\n",
+];
+
+const WGSL_SNIPPETS: &[&str] = &[
     "fn ",
-    "struct ",
-    "\n}\n",
     "\nconst k = 1;\n",
     "let x = 1.5;",
     "if true { return; }",
@@ -39,18 +29,86 @@ const SNIPPETS: &[&str] = &[
     "array<f32, 2>",
 ];
 
+const HLSL_SNIPPETS: &[&str] = &[
+    "\\\n",
+    "\"",
+    "\n#if 0\n",
+    "\n#endif\n",
+    "\n#define float int\n",
+    "\n#pragma pack_matrix(row_major)\n",
+    "\nstatic int k = 1;\n",
+    "\nfloat g;\n",
+    "\nTexture2D t;\n",
+    "\nvoid put(bool b) {}\n",
+    "template<class T> ",
+    "namespace n {",
+    "if (true) return;",
+    "inout ",
+    "::",
+];
+
 struct Editor {
     rng: Rng,
     compiler: Compiler,
+    main: PathBuf,
+    options: Options,
+    /// The files that have been edited, and are not being edited now.
+    others: BTreeMap<PathBuf, String>,
+    path: PathBuf,
     text: String,
     /// The edits that take the text back, the latest last.
     undo: Vec<(Range<usize>, String)>,
-    name: String,
     steps: usize,
     valid_steps: usize,
+    is_valid: bool,
 }
 
 impl Editor {
+    /// Edits a shader and the files that it includes. Returns how many edits there were, and how
+    /// many of them compiled.
+    fn run(main: &Path, options: Options, seed: u64, steps: usize) -> (usize, usize) {
+        let compiler = Compiler::new();
+        let files = compiler.compile(main, &options).map_or(vec![main.to_owned()], |it| it.files);
+        let mut editor = Self {
+            rng: Rng::with_seed(seed),
+            main: main.to_owned(),
+            options,
+            others: BTreeMap::new(),
+            path: main.to_owned(),
+            text: compiler.shared.files.read(main).unwrap(),
+            compiler,
+            undo: Vec::new(),
+            steps: 0,
+            valid_steps: 0,
+            is_valid: false,
+        };
+        while editor.steps < steps {
+            // A file is left only while the shader compiles, or few later states would.
+            if editor.undo.is_empty() || editor.is_valid {
+                let path = editor.rng.choice(&files).unwrap();
+                editor.open(path);
+            }
+            editor.act();
+        }
+        (editor.steps, editor.valid_steps)
+    }
+
+    fn open(&mut self, path: &Path) {
+        if path != self.path {
+            let text = self
+                .others
+                .remove(path)
+                .unwrap_or_else(|| self.compiler.shared.files.read(path).unwrap());
+            self.others
+                .insert(replace(&mut self.path, path.to_owned()), replace(&mut self.text, text));
+            self.undo.clear();
+        }
+    }
+
+    fn is_hlsl(&self) -> bool {
+        Language::of(&self.main) == Language::Hlsl
+    }
+
     fn position(&mut self) -> usize {
         self.text.floor_char_boundary(self.rng.usize(..=self.text.len()))
     }
@@ -70,8 +128,9 @@ impl Editor {
     fn act(&mut self) {
         match self.rng.u8(..10) {
             0 => {
+                let own = if self.is_hlsl() { HLSL_SNIPPETS } else { WGSL_SNIPPETS };
                 let (mut at, snippet) =
-                    (self.position(), SNIPPETS[self.rng.usize(..SNIPPETS.len())]);
+                    (self.position(), self.rng.choice([SNIPPETS, own].concat()).unwrap());
                 for character in snippet.chars() {
                     self.edit(at..at, &character.to_string());
                     at += character.len_utf8();
@@ -120,31 +179,49 @@ impl Editor {
     fn apply(&mut self, range: Range<usize>, text: &str) {
         self.text.replace_range(range.clone(), text);
         if self.rng.bool() {
-            self.compiler.edit_file(FILE, range, text).unwrap();
+            self.compiler.edit_file(&self.path, range, text).unwrap();
         } else {
-            self.compiler.set_file(FILE, self.text.as_str());
+            self.compiler.set_file(&self.path, self.text.as_str());
         }
         self.steps += 1;
         self.compare();
     }
 
-    fn compare(&mut self) {
-        let mut fresh = Compiler::new();
-        fresh.set_file(FILE, self.text.as_str());
-        let context = || format!("{} at step {}:\n{}", self.name, self.steps, self.text);
+    fn context(&self) -> String {
+        format!(
+            "{} at step {}, in {}:\n{}",
+            self.main.display(),
+            self.steps,
+            self.path.display(),
+            self.text
+        )
+    }
+
+    fn compare_trees(&self, fresh: &Compiler) {
+        let context = || self.context();
         let parse = |it: &Compiler| {
-            let file = source_file(it);
+            let file = it.shared.files.get(&self.path).unwrap();
             file.document(&*it.shared.lock()).parse().clone()
         };
         let kept = parse(&self.compiler);
-        for (kept, fresh) in kept.chunks().iter().zip(parse(&fresh).chunks()) {
+        for (kept, fresh) in kept.chunks().iter().zip(parse(fresh).chunks()) {
             assert!(kept == fresh, "`{}` is not `{}` in {}", kept.node, fresh.node, context());
         }
-        assert!(kept == parse(&fresh), "the trees differ in {}", context());
+        assert!(kept == parse(fresh), "the trees differ in {}", context());
         assert!(kept.tree().to_string() == self.text, "the tree is not the text in {}", context());
+    }
 
-        let options = Options::default().freeze_overrides(self.steps.is_multiple_of(3));
-        let outcome = |compiler: &Compiler| match compiler.compile(FILE, &options) {
+    fn compare(&mut self) {
+        let mut fresh = Compiler::new();
+        for (path, text) in self.others.iter().chain([(&self.path, &self.text)]) {
+            fresh.set_file(path, text.as_str());
+        }
+        if !self.is_hlsl() {
+            self.compare_trees(&fresh);
+        }
+        let context = || self.context();
+        let options = self.options.clone().freeze_overrides(self.steps.is_multiple_of(3));
+        let outcome = |compiler: &Compiler| match compiler.compile(&self.main, &options) {
             Ok(output) => {
                 (output.words().to_vec(), output.linked.interface, output.warnings().to_vec())
             }
@@ -156,48 +233,45 @@ impl Editor {
         };
         let warm = outcome(&self.compiler);
         assert!(warm == outcome(&fresh), "the results differ in {}", context());
-        self.valid_steps += usize::from(!warm.0.is_empty());
+        self.is_valid = !warm.0.is_empty();
+        self.valid_steps += usize::from(self.is_valid);
     }
 }
 
-fn shaders(folder: &Path, found: &mut Vec<PathBuf>) {
+fn shaders(folder: &Path, extension: &str, found: &mut Vec<PathBuf>) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() {
-            shaders(&path, found);
-        } else if path.extension().is_some_and(|it| it == "wgsl") {
+            shaders(&path, extension, found);
+        } else if path.extension().is_some_and(|it| it == extension) {
             found.push(path);
         }
     }
 }
 
-#[test]
-fn warm_equals_cold() {
+fn edit_shaders(extension: &str, steps: usize) {
     let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test_data");
-    let steps = env::var("RELIGHT_EDIT_STEPS").map_or(300, |steps| steps.parse().unwrap());
+    let steps = env::var("RELIGHT_EDIT_STEPS").map_or(steps, |steps| steps.parse().unwrap());
     let mut paths = Vec::new();
-    shaders(&env::var_os("RELIGHT_EDIT_SHADERS").map_or(own, PathBuf::from), &mut paths);
+    shaders(&env::var_os("RELIGHT_EDIT_SHADERS").map_or(own, PathBuf::from), extension, &mut paths);
     paths.sort();
     let (mut total, mut valid) = (0, 0);
     for (seed, path) in (0..).zip(&paths) {
-        let (text, name) = (fs::read_to_string(path).unwrap(), path.display().to_string());
-        let mut editor = Editor {
-            rng: Rng::with_seed(seed),
-            compiler: Compiler::new(),
-            text,
-            undo: Vec::new(),
-            name,
-            steps: 0,
-            valid_steps: 0,
-        };
-        editor.compiler.set_file(FILE, editor.text.as_str());
-        while editor.steps < steps {
-            editor.act();
-        }
-        (total, valid) = (total + editor.steps, valid + editor.valid_steps);
+        let (steps, valid_steps) = Editor::run(path, Options::default(), seed, steps);
+        (total, valid) = (total + steps, valid + valid_steps);
     }
     println!("{total} edits to {} shaders, of which {valid} compiled", paths.len());
     assert!(
         valid * 20 > total && valid < total,
         "the edits must reach both valid and invalid states"
     );
+}
+
+#[test]
+fn warm_equals_cold_in_wgsl() {
+    edit_shaders("wgsl", 300);
+}
+
+#[test]
+fn warm_equals_cold_in_hlsl() {
+    edit_shaders("hlsl", 100);
 }

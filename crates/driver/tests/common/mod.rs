@@ -31,6 +31,8 @@ pub fn tools_name(target: &str) -> String {
     target.replace("spirv", "spv")
 }
 
-pub fn validate(module: &[u8], target: &str) -> Result<()> {
-    spirv_tool("spirv-val", &["--target-env", &tools_name(target)], module).map(drop)
+/// `rules` are the validator's flags for features of the device.
+pub fn validate(module: &[u8], target: &str, rules: &[&str]) -> Result<()> {
+    spirv_tool("spirv-val", &[&["--target-env", &tools_name(target)], rules].concat(), module)
+        .map(drop)
 }

@@ -1,6 +1,4 @@
-//! Draws with each kind of texture operation and raster feature, and checks the pixels.
-
-mod common;
+//! Draws WGSL with each kind of texture operation and raster feature, and checks the pixels.
 
 use relight::{Compiler, Options, Target};
 use relight_vulkan::{
@@ -26,7 +24,7 @@ fn draw(source: &str, options: &Options, setup: Setup, size: u32) -> Frame {
     let mut compiler = Compiler::new();
     compiler.set_file("draw.wgsl", source);
     let output = compiler.compile("draw.wgsl", options).unwrap();
-    validate(&output.to_bytes(), "vulkan1.3").unwrap();
+    validate(&output.to_bytes(), "vulkan1.3", &[]).unwrap();
     let shader = |entry| Shader { words: output.words(), entry };
     Pipeline::graphics(&GPU, shader("vertex"), shader("main"), setup)
         .unwrap()

@@ -1,0 +1,2 @@
+// file error: unknown-member
+#include "trail.hlsli"
