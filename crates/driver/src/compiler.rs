@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use salsa::Database as _;
 
 use crate::files::{Files, SourceFile, difference, key};
+use crate::reflection::Reflection;
 use crate::{Diagnostic, Error, ErrorKind, Options, Output, Snapshot, View};
 
 #[salsa::db]
@@ -202,7 +203,27 @@ impl Compiler {
         self.shared.snapshot(|snapshot| snapshot.check(path, options))
     }
 
-    /// Shows a stage of a file's compilation.
+    /// Describes the module that [`compile`](Self::compile) gives for the same arguments.
+    ///
+    /// ```
+    /// let mut compiler = relight::Compiler::new();
+    /// compiler.set_file("a.wgsl", "
+    ///     @group(1) @binding(2) var<storage, read_write> count: u32;
+    ///     @compute @workgroup_size(8) fn main() { count = 1; }");
+    /// let reflection = compiler.reflect("a.wgsl", &relight::Options::default())?;
+    /// let count = &reflection.bindings[reflection.entry_points[0].bindings[0]];
+    /// assert_eq!((&*count.name, count.set, count.binding), ("count", 1, 2));
+    /// # Ok::<(), relight::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the shader has errors, or cannot be read.
+    pub fn reflect(&self, path: impl AsRef<Path>, options: &Options) -> Result<Reflection, Error> {
+        self.shared.snapshot(|snapshot| snapshot.reflect(path, options))
+    }
+
+    /// Shows a stage of a file's compilation, or its module in a form for the host.
     ///
     /// # Errors
     ///

@@ -21,7 +21,9 @@
 
 #![warn(missing_docs)]
 
+mod bindings;
 mod compiler;
+mod debug_info;
 mod diagnostic;
 mod error;
 mod files;
@@ -39,7 +41,7 @@ pub use diagnostic::{Diagnostic, Location, Severity};
 pub use error::{Error, ErrorKind};
 pub use options::{Language, Options, View};
 pub use output::Output;
-pub use relight_emit_spirv::Target;
+pub use relight_emit_spirv::{Target, reflection};
 pub use relight_hir::Stage;
 pub use relight_hir::hlsl::{Denormals, Heap, Layout, RegisterClass, Version as HlslVersion};
 pub use render::{Style, render};

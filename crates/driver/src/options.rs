@@ -39,7 +39,7 @@ fn stage_of(path: &Path) -> Option<Stage> {
     Stage::ALL.iter().zip(NAMES).find(|it| is_named(it.1)).map(|it| *it.0)
 }
 
-/// A stage of compilation as text, for people who are debugging a shader.
+/// A module as text: a stage of its compilation, or something for the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum View {
@@ -51,6 +51,14 @@ pub enum View {
     Dot,
     /// The module, in the syntax that `spirv-as` reads.
     Assembly,
+    /// The module's [`Reflection`](crate::reflection::Reflection), as JSON.
+    Reflection,
+    /// Rust source with the words, constants for the bindings, and structs that match the buffers.
+    Rust,
+    /// A C header with the words, in an array that [`Options::array_name`] names.
+    C,
+    /// The same as an array of bytes, which is what DXC's `-Fh` writes.
+    CBytes,
 }
 
 /// How to compile. The default is every entry point, for Vulkan 1.1, with all safety checks.
@@ -70,6 +78,8 @@ pub struct Options {
     pub(crate) freeze_overrides: bool,
     pub(crate) unchecked: bool,
     pub(crate) strip: bool,
+    pub(crate) debug_info: bool,
+    pub(crate) array_name: Option<String>,
     pub(crate) flip_y: bool,
     pub(crate) point_size: Option<bool>,
     pub(crate) clamp_depth: bool,
@@ -140,6 +150,16 @@ impl Options {
     /// Leaves out names.
     pub fn strip(self, strip: bool) -> Self {
         Self { strip, ..self }
+    }
+
+    /// Embeds the source, and the line of each instruction. No path in it is absolute.
+    pub fn debug_info(self, debug_info: bool) -> Self {
+        Self { debug_info, ..self }
+    }
+
+    /// Names the array of [`View::C`]. The default for `blur.wgsl` is `blur_spv`.
+    pub fn array_name(self, name: impl Into<String>) -> Self {
+        Self { array_name: Some(name.into()), ..self }
     }
 
     /// Negates the Y of a vertex's position. Leave it off if the viewport's height is negative.

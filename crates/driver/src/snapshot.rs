@@ -11,8 +11,9 @@ use salsa::Database as _;
 
 use crate::compiler::Database;
 use crate::files::Files;
+use crate::reflection::Reflection;
 use crate::unit::Unit;
-use crate::{Diagnostic, Error, ErrorKind, Options, Output, View};
+use crate::{Diagnostic, Error, ErrorKind, Options, Output, View, bindings};
 
 /// The files of a [`Compiler`](crate::Compiler) at one moment, between two edits.
 ///
@@ -49,7 +50,16 @@ impl Snapshot<'_> {
             View::Ir => Ok(print::text(self.db, &unit.instances()?, unit.type_name())),
             View::Dot => Ok(print::dot(self.db, &unit.instances()?, unit.type_name())),
             View::Assembly => Ok(disassemble(unit.compile()?.words())),
+            View::Reflection => Ok(bindings::json(unit.reflect()?)),
+            View::Rust => Ok(bindings::rust(unit.reflect()?, unit.compile()?.words())),
+            View::C => Ok(bindings::c_words(&unit.array_name(), unit.compile()?.words())),
+            View::CBytes => Ok(bindings::c_bytes(&unit.array_name(), &unit.compile()?.to_bytes())),
         })
+    }
+
+    /// See [`Compiler::reflect`](crate::Compiler::reflect).
+    pub fn reflect(&self, path: impl AsRef<Path>, options: &Options) -> Result<Reflection, Error> {
+        self.run(path.as_ref(), options, |unit| unit.reflect().cloned())
     }
 
     /// The file and each that it includes, if it has no errors.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use relight_emit_spirv::Request;
+use relight_emit_spirv::reflection::Reflection;
 use relight_hir::print::TypeName;
 use relight_hir::{self as hir, Code, Decl, Module, hlsl, overrides, wgsl};
 use relight_lower::{Conventions, Instance, Settings};
@@ -19,7 +20,7 @@ pub(crate) struct Unit<'db> {
     pub file: Arc<SourceFile>,
     /// Set if the file is HLSL.
     pub hlsl: Option<hlsl::Unit>,
-    options: &'db Options,
+    pub options: &'db Options,
     module: &'db Module,
     pub warnings: Vec<Diagnostic>,
 }
@@ -116,6 +117,7 @@ impl<'db> Unit<'db> {
             settings: Settings {
                 checked: !options.unchecked,
                 can_demote: target >= Target::Vulkan1_3,
+                debug_info: options.debug_info,
                 conventions,
             },
             strip,
@@ -135,7 +137,16 @@ impl<'db> Unit<'db> {
             .as_ref()
             .map_err(|errors| self.failure(errors.clone()))?;
         self.warnings.extend(self.place(linked.warnings.clone()));
-        Ok(Output { linked: linked.clone(), files: self.files(), warnings: self.warnings })
+        Ok(Output {
+            linked: self.with_debug_info(linked),
+            files: self.files(),
+            warnings: self.warnings,
+        })
+    }
+
+    pub fn reflect(&self) -> Result<&'db Reflection, Error> {
+        let reflection = self.file.modules.reflect(self.db, self.request()?, self.language());
+        reflection.map_err(|errors| self.failure(errors.clone()))
     }
 
     pub fn files(&self) -> Vec<PathBuf> {

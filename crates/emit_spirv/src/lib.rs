@@ -3,13 +3,16 @@
 //! This crate never knows of syntax or the source language. It takes its enums and grammar from
 //! rspirv, and writes words directly.
 
+mod debug_info;
 mod disassemble;
 mod enumerants;
 mod fragment;
 mod link;
 mod opcodes;
+pub mod reflection;
 mod target;
 
+pub use debug_info::{Line, SourceLanguage, SourceText};
 pub use disassemble::disassemble;
 pub use link::{Linked, Modules, Request};
 pub use target::Target;

@@ -15,6 +15,8 @@ pub struct Settings {
     pub checked: bool,
     /// The target can turn an invocation into a helper.
     pub can_demote: bool,
+    /// Record which expression each instruction came from.
+    pub debug_info: bool,
     pub conventions: Conventions,
 }
 
@@ -40,6 +42,7 @@ pub enum Discard {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Context {
     pub checked: bool,
+    pub debug_info: bool,
     pub discard: Discard,
     pub overrides: Fixed,
     pub is_entry: bool,
@@ -104,6 +107,7 @@ impl<'db> Instance<'db> {
         conventions.flip_y &= footprint.stage != Some(Stage::TessControl);
         let context = Context {
             checked: settings.checked,
+            debug_info: settings.debug_info,
             discard,
             overrides: overrides.clone(),
             is_entry: true,
@@ -127,6 +131,7 @@ impl<'db> Instance<'db> {
     ) -> Self {
         let mut context = Context {
             checked: caller.checked,
+            debug_info: caller.debug_info,
             precise,
             non_uniform: caller.non_uniform,
             ..Context::default()

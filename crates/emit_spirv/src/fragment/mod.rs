@@ -63,6 +63,8 @@ pub(crate) struct Fragment<'db> {
     pub names: Vec<(u32, SmolStr)>,
     pub varyings: Vec<Varying<'db>>,
     pub decorations: Vec<(u32, Decoration)>,
+    /// For debug information: where an instruction starts, and the syntax node that it came from.
+    pub origins: Vec<(u32, u32)>,
     pub failure: Option<Failure>,
 }
 
@@ -340,7 +342,13 @@ impl<'db> Emitter<'db> {
             }
             self.end();
         }
-        f.body(block).for_each(|value| self.instruction(value));
+        for value in f.body(block) {
+            let earlier = &f.origins[..f.origins.partition_point(|(first, _)| first.0 <= value.0)];
+            if let Some(&(_, node)) = earlier.last() {
+                self.out.origins.push((self.out.words.len() as u32, node));
+            }
+            self.instruction(value);
+        }
         match block.merge {
             Merge::None => {}
             Merge::Selection(merge) => {

@@ -14,19 +14,21 @@ use super::types::Form;
 use super::{Linker, Placed};
 use crate::Target;
 use crate::enumerants::{self, Requirement};
-use crate::fragment::{Need, OWN_ID, Varying};
+use crate::fragment::{OWN_ID, Varying};
 
 impl<'db> Linker<'db> {
     /// The entry points are the first functions.
     pub(super) fn entry_points(&mut self) {
         let mut sizes = Vec::new();
-        for (index, &decl) in self.request.entries.iter().enumerate() {
+        for (index, (&decl, used)) in
+            self.request.entries.iter().zip(self.globals_used()).enumerate()
+        {
             let (function, placed) = (decl.function(self.db), self.state.functions[index]);
             let Some(entry) = &function.entry else { continue };
             let id = placed.base + OWN_ID;
             let mut interface = self.varyings(decl, entry.stage, placed);
             let mut push_constants = 0;
-            for (global, id) in self.globals_used(index) {
+            for (global, id) in used {
                 let global = global.map(|it| it.global(self.db));
                 let space = global.map_or(Space::Private, |it| it.memory.space);
                 if self.request.target >= Target::Vulkan1_1Spirv1_4
@@ -157,27 +159,6 @@ impl<'db> Linker<'db> {
             .into_iter()
             .filter(|it| it.1)
             .for_each(|(decoration, _)| annotations.decorate(id, decoration, &[]));
-    }
-
-    /// The global variables that a function and its callees use, each with its id.
-    fn globals_used(&self, index: usize) -> Vec<(Option<Decl>, u32)> {
-        let state = &self.state;
-        let mut globals = Vec::new();
-        let mut seen = FxHashSet::default();
-        let mut pending = vec![index];
-        while let Some(index) = pending.pop() {
-            let placed = state.functions[index];
-            for &position in &placed.fragment.references {
-                let id = state.resolved[placed.needs + position as usize];
-                match placed.fragment.needs[position as usize] {
-                    _ if !seen.insert(id) => {}
-                    Need::Function(callee) => pending.push(state.function_indices[&callee]),
-                    Need::Global(decl, _) => globals.push((Some(decl), id)),
-                    _ => globals.push((None, id)),
-                }
-            }
-        }
-        globals
     }
 
     fn modes(&mut self, id: u32, entry: &EntryPoint) {

@@ -67,13 +67,17 @@ impl<'db> Linker<'db> {
         id
     }
 
-    /// Nested arrays are flattened, as Vulkan has none.
-    fn descriptor_array(&mut self, global: &Global<'db>, element: u32) -> u32 {
+    /// Nested arrays are flattened, as Vulkan has none. `None` if the host chooses.
+    pub(super) fn descriptor_count(&self, global: &Global<'db>) -> Option<u32> {
         let levels = std::iter::successors(Some(global.ty), |ty| Some(ty.part(self.db, 0)))
             .take(global.descriptor_levels.into());
-        let count = levels
+        levels
             .map(|ty| ty.part_count(self.db))
-            .try_fold(1u32, |all, count| Some(all.saturating_mul(count?)));
+            .try_fold(1u32, |all, count| Some(all.saturating_mul(count?)))
+    }
+
+    fn descriptor_array(&mut self, global: &Global<'db>, element: u32) -> u32 {
+        let count = self.descriptor_count(global);
         if count.is_none() {
             self.require(Capability::RuntimeDescriptorArray, None);
         }

@@ -5,9 +5,11 @@ mod constants;
 mod entry_points;
 mod globals;
 mod modules;
+mod reflect;
 mod requirements;
 mod section;
 mod types;
+mod usage;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
@@ -24,7 +26,7 @@ use smol_str::SmolStr;
 pub(crate) use self::globals::is_wrapped;
 pub use self::modules::Modules;
 use self::modules::Slot;
-use self::section::Section;
+pub(crate) use self::section::{Section, instructions};
 use self::types::Form;
 use crate::Target;
 use crate::fragment::{Fragment, NUMERIC_TYPES, Need, OWN_ID, fragment};
@@ -54,12 +56,18 @@ pub struct Linked {
     /// layouts, and specialization constants.
     pub interface: u64,
     pub warnings: Vec<Diagnostic>,
+    /// For debug information: where instructions start, in order, and what each came from.
+    pub origins: Vec<(u32, Site)>,
 }
 
 /// Runs again when any of its fragments changes, and takes one linear pass over them.
 #[salsa::tracked(no_eq)]
 fn link_module(db: &dyn Db, slot: Slot) -> Result<Linked, Vec<Diagnostic>> {
-    let request = slot.request(db);
+    link(db, slot.request(db)).finish()
+}
+
+/// Settles everything about a module but the order of its words.
+fn link<'db>(db: &'db dyn Db, request: &'db Request) -> Linker<'db> {
     let mut linker = Linker {
         db,
         request,
@@ -79,12 +87,12 @@ fn link_module(db: &dyn Db, slot: Slot) -> Result<Linked, Vec<Diagnostic>> {
         linker.resolve_needs(next);
         next += 1;
     }
-    if linker.state.errors.is_empty() {
+    if linker.state.errors.is_empty() && linker.state.next_id <= MAX_ID {
         linker.entry_points();
         linker.settle_bindings();
         linker.add_extensions();
     }
-    linker.finish()
+    linker
 }
 
 struct Linker<'db> {
@@ -301,10 +309,22 @@ impl<'db> Linker<'db> {
 
         let mut words = module.words;
         sections.iter().for_each(|section| words.extend_from_slice(&section.words));
+        let mut origins = Vec::new();
         for function in &state.functions {
+            if self.request.settings.debug_info {
+                let (start, decl) = (words.len() as u32, function.instance.decl(self.db));
+                origins.push((start, decl.site(self.db)));
+                let inside = function.fragment.origins.iter();
+                origins.extend(inside.map(|&(at, node)| (start + at, Site { decl, node })));
+            }
             function.relocate(&state.resolved[function.needs..], &mut words);
         }
-        Ok(Linked { words: Arc::new(words), interface: state.interface, warnings: state.warnings })
+        Ok(Linked {
+            words: Arc::new(words),
+            interface: state.interface,
+            warnings: state.warnings,
+            origins,
+        })
     }
 }
 

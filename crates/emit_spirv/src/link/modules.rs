@@ -9,7 +9,10 @@ use relight_hir::{Db, Diagnostic};
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
+use super::reflect::reflect_module;
 use super::{Linked, Request, link_module};
+use crate::SourceLanguage;
+use crate::reflection::Reflection;
 
 /// How many modules stay cached besides those that were asked for since the last edit.
 const IDLE_MODULES: usize = 32;
@@ -46,8 +49,22 @@ impl Modules {
         db: &'db dyn Db,
         request: Request,
     ) -> &'db Result<Linked, Vec<Diagnostic>> {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).slot(db, request);
-        link_module(db, slot)
+        link_module(db, self.slot(db, request))
+    }
+
+    /// Describes the module that `link` gives, and fails as that does.
+    pub fn reflect<'db>(
+        &self,
+        db: &'db dyn Db,
+        request: Request,
+        language: SourceLanguage,
+    ) -> Result<&'db Reflection, &'db Vec<Diagnostic>> {
+        let slot = self.slot(db, request);
+        link_module(db, slot).as_ref().map(|_| reflect_module(db, slot, language))
+    }
+
+    fn slot(&self, db: &dyn Db, request: Request) -> Slot {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).slot(db, request)
     }
 
     /// To be called at each edit.

@@ -1,8 +1,17 @@
 use rspirv::spirv::{Decoration, Op as S};
 
+/// The opcode and the operands of each instruction in `words`.
+pub(crate) fn instructions(mut words: &[u32]) -> impl Iterator<Item = (S, &[u32])> {
+    std::iter::from_fn(move || {
+        let header = *words.first()?;
+        let whole = words.split_off(..(header >> 16) as usize)?;
+        Some((S::from_u32(header & 0xFFFF).unwrap_or(S::Nop), &whole[1..]))
+    })
+}
+
 /// A run of whole instructions.
 #[derive(Default)]
-pub(super) struct Section {
+pub(crate) struct Section {
     pub words: Vec<u32>,
     /// An instruction was too long for its word count.
     pub overflowed: bool,

@@ -33,6 +33,7 @@ impl<'db> Builder<'db> {
             blocks: Vec::new(),
             order: Vec::new(),
             non_uniform: Vec::new(),
+            origins: Vec::new(),
             precise: false,
             failure: None,
         };

@@ -27,6 +27,9 @@ impl<'db> Lowerer<'_, 'db> {
         let mut id = ExprId(run.start);
         while id.0 < run.end {
             let expr = &exprs[id];
+            if self.context.debug_info && !self.frame.is_formula {
+                self.b.f.origins.push((ValueId(self.b.f.insts.len() as u32), expr.origin));
+            }
             match expr.kind {
                 ExprKind::Guard { condition, when, join } => {
                     id = self.guard(id, condition, when, join)

@@ -214,6 +214,8 @@ pub struct Function<'db> {
     pub order: Vec<BlockId>,
     /// The pointers that may be to different resources in different invocations.
     pub non_uniform: Vec<ValueId>,
+    /// For debug information: the first value of each run, and the syntax node that it came from.
+    pub origins: Vec<(ValueId, u32)>,
     /// Float operations must not be fused or reordered.
     pub precise: bool,
     /// Why the function is unfinished.
