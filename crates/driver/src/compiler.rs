@@ -144,12 +144,15 @@ impl Compiler {
     }
 
     /// Forgets a file, and returns whether it was known. If it is asked for again, it is read anew.
+    ///
+    /// That also goes for a path at which an import or an include found no file.
     pub fn remove_file(&mut self, path: impl AsRef<Path>) -> bool {
         let removed = self.change(|db, files| {
-            let mut file = Arc::into_inner(files.table.remove(key(path.as_ref()))?.1)?;
-            file.clear(db);
+            let mut file =
+                files.table.remove(key(path.as_ref())).and_then(|it| Arc::into_inner(it.1));
+            file.iter_mut().for_each(|file| file.clear(db));
             files.publish(db, path.as_ref());
-            Some(file)
+            file
         });
         removed.map(|file| self.spare.push(file)).is_some()
     }

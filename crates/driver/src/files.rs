@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use dashmap::DashMap;
 use relight_emit_spirv::Modules;
-use relight_hir::Db;
-use relight_hir::hlsl::{Config, Host, Source, Unit};
-use relight_hir::wgsl::Document;
+use relight_hir::hlsl::{Config, Unit};
+use relight_hir::wgsl::{self, Document, Place, Setup};
+use relight_hir::{Db, Host, Source};
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
@@ -39,8 +39,8 @@ impl SourceFile {
         Self { text: Arc::new(text), ..Self::default() }
     }
 
-    pub fn document(&self, db: &dyn Db) -> &Document {
-        self.document.get_or_init(|| Document::new(db, parsed_part(&self.text)))
+    pub fn document(&self) -> &Document {
+        self.document.get_or_init(|| Document::new(parsed_part(&self.text)))
     }
 
     pub fn unit(&self, db: &dyn Db, files: &Arc<Files>, path: &Path, config: Config) -> Unit {
@@ -71,6 +71,7 @@ impl SourceFile {
     pub fn clear(&mut self, db: &mut dyn Db) {
         self.edit(db, 0..self.text.len(), "");
         self.units = Mutex::default();
+        self.document.get_mut().map(Document::forget_places);
     }
 }
 
@@ -94,10 +95,11 @@ pub(crate) fn difference<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str)
 
 pub(crate) struct Files {
     pub table: DashMap<PathBuf, Arc<SourceFile>>,
-    /// Each path that HLSL has asked for, whether or not there is a file.
+    /// Each path that has been searched for, whether or not there is a file.
     sources: DashMap<PathBuf, Source>,
+    setups: Mutex<FxHashMap<wgsl::Config, Setup>>,
     loader: Box<Loader>,
-    reads_disk: bool,
+    pub reads_disk: bool,
 }
 
 /// `./a.wgsl` and `a.wgsl` are one file.
@@ -110,6 +112,7 @@ impl Files {
         Self {
             table: DashMap::with_shard_amount(2),
             sources: DashMap::with_shard_amount(2),
+            setups: Mutex::default(),
             loader,
             reads_disk,
         }
@@ -137,7 +140,22 @@ impl Files {
         Some(self.get(path).ok()?.text.clone()).filter(|text| text.len() <= MAX_FILE_SIZE)
     }
 
-    /// Tells the units that have asked for a path what is there now.
+    /// The same configuration always gives the same input, so that its modules are shared.
+    pub fn setup(self: &Arc<Self>, db: &dyn Db, config: wgsl::Config) -> Setup {
+        let new = |config: &wgsl::Config| {
+            Setup::builder(config.clone(), self.clone())
+                .durability(salsa::Durability::NEVER_CHANGE)
+                .new(db)
+        };
+        *self
+            .setups
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(config)
+            .or_insert_with_key(new)
+    }
+
+    /// Tells the queries that have asked for a path what is there now.
     pub fn publish(&self, db: &mut dyn Db, path: &Path) {
         if let Some(source) = self.sources.get(key(path)).map(|it| *it) {
             source.set_text(db).to(self.text(path));
@@ -155,6 +173,10 @@ impl Host for Files {
                 .entry(key(path).to_owned())
                 .or_insert_with(|| Source::new(db, key(path).to_owned(), text))
         })
+    }
+
+    fn module(&self, db: &dyn Db, source: Source, place: Place) -> Option<wgsl::File> {
+        Some(self.get(source.path(db)).ok()?.document().file(db, Some(place)))
     }
 
     fn respell(&self, path: &Path) -> Option<PathBuf> {

@@ -29,6 +29,7 @@ mod error;
 mod files;
 mod options;
 mod output;
+mod packages;
 mod placing;
 mod render;
 mod snapshot;

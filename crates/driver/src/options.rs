@@ -178,13 +178,13 @@ impl Options {
         Self { clamp_depth, ..self }
     }
 
-    /// Defines a macro. WGSL has none, so it is not affected.
+    /// Defines a macro, or for WGSL a feature that `@if` can test: `1`, `true`, `0` or `false`.
     pub fn define(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.hlsl.defines.push((name.into(), value.into()));
         self
     }
 
-    /// Adds a folder to search for included files. WGSL includes none, so it is not affected.
+    /// Adds a folder to search for included files. For WGSL, the first is the root of `package::`.
     pub fn include_dir(mut self, path: impl Into<PathBuf>) -> Self {
         self.hlsl.include_dirs.push(path.into());
         self

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use relight_hir::hlsl::{self, Position, Positions};
-use relight_hir::{self as hir, Code, Db, Site};
+use relight_hir::{self as hir, Code, Db, Decl, Site, wgsl};
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Source;
+use crate::files::SourceFile;
 use crate::unit::Unit;
 use crate::{Diagnostic, Location, Severity};
 
@@ -20,11 +21,25 @@ pub(crate) trait Locator {
     }
 }
 
-struct InOneFile<F>(Arc<Source>, F);
+/// A WGSL file that the unit reads.
+struct Module {
+    items: wgsl::File,
+    file: Arc<SourceFile>,
+    source: Arc<Source>,
+}
 
-impl<F: FnMut(Site) -> std::ops::Range<usize>> Locator for InOneFile<F> {
+struct InModules<'db> {
+    db: &'db dyn Db,
+    modules: FxHashMap<wgsl::File, Module>,
+    spans: wgsl::Spans,
+}
+
+impl Locator for InModules<'_> {
     fn locate(&mut self, site: Site) -> Option<Location> {
-        Some(Location { source: self.0.clone(), range: self.1(site) })
+        let Decl::Wgsl(item) = site.decl else { return None };
+        let module = self.modules.get(&item.file(self.db))?;
+        let range = self.spans.find(self.db, module.file.document(), item, site.node);
+        Some(Location { source: module.source.clone(), range })
     }
 }
 
@@ -62,8 +77,23 @@ impl Locator for Preprocessed<'_, '_, '_> {
 }
 
 impl Unit<'_> {
-    fn source(&self) -> Arc<Source> {
-        Source::new(self.path, self.file.text.clone())
+    fn imported_files(&self) -> impl Iterator<Item = (&wgsl::Imported, Arc<SourceFile>)> {
+        self.imported()
+            .iter()
+            .filter_map(|it| Some((it, self.table.get(it.source.path(self.db)).ok()?)))
+    }
+
+    /// The root, and then those that it imports.
+    fn modules(&self) -> Vec<Module> {
+        let module = |items, path: &Path, file: Arc<SourceFile>| Module {
+            items,
+            source: Source::new(path, file.text.clone()),
+            file,
+        };
+        let root = self.wgsl.map(|items| module(items, self.path, self.file.clone()));
+        let imported =
+            self.imported_files().map(|(it, file)| module(it.file, it.source.path(self.db), file));
+        root.into_iter().chain(imported).collect()
     }
 
     pub fn with_locator<T>(&self, read: impl FnOnce(&mut dyn Locator) -> T) -> T {
@@ -71,7 +101,10 @@ impl Unit<'_> {
             Some(unit) => Positions::with(self.db, unit, |positions| {
                 read(&mut Preprocessed { db: self.db, positions, sources: FxHashMap::default() })
             }),
-            None => read(&mut InOneFile(self.source(), self.file.document(self.db).locator())),
+            None => {
+                let modules = self.modules().into_iter().map(|it| (it.items, it)).collect();
+                read(&mut InModules { db: self.db, modules, spans: wgsl::Spans::default() })
+            }
         }
     }
 
@@ -82,22 +115,45 @@ impl Unit<'_> {
             hlsl::suggest_names(self.db, unit, &mut diagnostics);
             return self.place(diagnostics);
         }
-        let document = self.file.document(self.db);
-        if diagnostics.is_empty() && document.syntax_errors().next().is_none() {
+        let is_well_formed = |file: &SourceFile| file.document().syntax_errors().next().is_none();
+        if diagnostics.is_empty()
+            && is_well_formed(&self.file)
+            && self.imported_files().all(|(_, file)| is_well_formed(&file))
+        {
             return Vec::new();
         }
-        document.refine(self.db, &mut diagnostics);
-        let (mut all, source) = (self.place(diagnostics), self.source());
-        all.extend(document.syntax_errors().map(|error| Diagnostic {
-            severity: Severity::Error,
-            code: Code::Syntax.name(),
-            message: error.message,
-            path: self.path.to_owned(),
-            location: Some(Location { source: source.clone(), range: error.span }),
-            related: Vec::new(),
-            help: None,
-        }));
-        all.sort_by_key(|diagnostic| diagnostic.location.as_ref().map(|it| it.range.start));
+        let modules = self.modules();
+        let mut unrefined = FxHashMap::<_, Vec<_>>::default();
+        for diagnostic in diagnostics {
+            let file = match diagnostic.site {
+                Some(Site { decl: Decl::Wgsl(item), .. }) => Some(item.file(self.db)),
+                _ => self.wgsl,
+            };
+            unrefined.entry(file).or_default().push(diagnostic);
+        }
+        let mut refined = Vec::new();
+        for Module { items, file, .. } in &modules {
+            let mut own = unrefined.remove(&Some(*items)).unwrap_or_default();
+            file.document().refine(self.db, *items, &mut own);
+            refined.extend(own);
+        }
+        refined.extend(unrefined.into_values().flatten());
+        let mut all = self.place(refined);
+        for Module { file, source, .. } in &modules {
+            all.extend(file.document().syntax_errors().map(|error| Diagnostic {
+                severity: Severity::Error,
+                code: Code::Syntax.name(),
+                message: error.message,
+                path: self.path.to_owned(),
+                location: Some(Location { source: source.clone(), range: error.span }),
+                related: Vec::new(),
+                help: None,
+            }));
+        }
+        let ranks: FxHashMap<_, _> = modules.iter().map(|it| &*it.source.path).zip(0..).collect();
+        all.sort_by_cached_key(|it| {
+            it.location.as_ref().map(|it| (ranks.get(it.path()), it.range.start))
+        });
         all
     }
 

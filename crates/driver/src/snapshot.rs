@@ -62,7 +62,7 @@ impl Snapshot<'_> {
         self.run(path.as_ref(), options, |unit| unit.reflect().cloned())
     }
 
-    /// The file and each that it includes, if it has no errors.
+    /// The file, each that it includes or imports and any `wesl.toml`, if it has no errors.
     pub fn files(&self, path: impl AsRef<Path>, options: &Options) -> Result<Vec<PathBuf>, Error> {
         self.run(path.as_ref(), options, |unit| Ok(unit.files()))
     }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use relight_emit_spirv::Request;
 use relight_emit_spirv::reflection::Reflection;
 use relight_hir::print::TypeName;
-use relight_hir::{self as hir, Code, Decl, Module, hlsl, overrides, wgsl};
+use relight_hir::wgsl::Dialect;
+use relight_hir::{self as hir, Code, Decl, Module, Source, hlsl, overrides, wgsl};
 use relight_lower::{Conventions, Instance, Settings};
 
 use crate::compiler::Database;
-use crate::files::{MAX_FILE_SIZE, SourceFile};
+use crate::files::{Files, MAX_FILE_SIZE, SourceFile};
+use crate::packages::Locating;
 use crate::{Diagnostic, Error, Language, Options, Output, Severity, Snapshot, Target};
 
 /// A file that has no errors, and is being compiled.
@@ -20,6 +22,10 @@ pub(crate) struct Unit<'db> {
     pub file: Arc<SourceFile>,
     /// Set if the file is HLSL.
     pub hlsl: Option<hlsl::Unit>,
+    /// Set if the file is WGSL.
+    pub wgsl: Option<wgsl::File>,
+    pub table: &'db Files,
+    manifests: Vec<Source>,
     pub options: &'db Options,
     module: &'db Module,
     pub warnings: Vec<Diagnostic>,
@@ -34,11 +40,21 @@ impl<'db> Unit<'db> {
         let (db, file) = (snapshot.db, snapshot.files.get(path)?);
         let is_hlsl = options.language.unwrap_or_else(|| Language::of(path)) == Language::Hlsl;
         let hlsl = is_hlsl.then(|| file.unit(db, snapshot.files, path, options.hlsl_config(path)));
-        let module = hlsl.map_or_else(
-            || wgsl::check_file(db, file.document(db).file()),
-            |unit| hlsl::check_unit(db, unit),
-        );
-        let mut unit = Self { db, path, file, hlsl, options, module, warnings: Vec::new() };
+        let (table, mut wgsl, mut manifests) = (snapshot.files, None, Vec::new());
+        let module = if let Some(unit) = hlsl {
+            hlsl::check_unit(db, unit)
+        } else {
+            let (document, mut place) = (file.document(), None);
+            if document.dialect() != Dialect::Plain {
+                let found =
+                    Locating { db, files: table, path }.place(document.dialect(), options)?;
+                (place, manifests) = (Some(found.0), found.1);
+            }
+            wgsl::check_file(db, *wgsl.insert(document.file(db, place)))
+        };
+        let warnings = Vec::new();
+        let mut unit =
+            Self { db, path, file, hlsl, wgsl, table, manifests, options, module, warnings };
         if unit.file.text.len() > MAX_FILE_SIZE {
             let message =
                 format!("the file is larger than the limit of {} MiB", MAX_FILE_SIZE >> 20);
@@ -152,9 +168,15 @@ impl<'db> Unit<'db> {
     pub fn files(&self) -> Vec<PathBuf> {
         let included =
             self.hlsl.iter().flat_map(|&unit| hlsl::files_read(self.db, unit).iter().skip(1));
+        let others =
+            included.chain(self.imported().iter().map(|it| &it.source)).chain(&self.manifests);
         std::iter::once(self.path.to_owned())
-            .chain(included.map(|it| it.path(self.db).clone()))
+            .chain(others.map(|it| it.path(self.db).clone()))
             .collect()
+    }
+
+    pub fn imported(&self) -> &'db [wgsl::Imported] {
+        self.wgsl.map_or(&[], |root| wgsl::imported(self.db, root))
     }
 
     pub fn instances(&self) -> Result<Vec<Instance<'db>>, Error> {
@@ -173,7 +195,7 @@ impl<'db> Unit<'db> {
             if is_filtered { self.entry_points()? } else { self.module.entry_points.clone() };
         let declarations = match self.hlsl {
             Some(unit) => hlsl::declarations(self.db, unit),
-            None => self.file.document(self.db).declarations().collect(),
+            None => self.wgsl.iter().flat_map(|it| it.declarations(self.db)).collect(),
         };
         Ok(self.with_locator(|locator| {
             let mut locate = |site| {

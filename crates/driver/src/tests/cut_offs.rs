@@ -116,12 +116,7 @@ fn an_edit_reparses_only_the_item_that_it_touches() {
     let mut host = Host::new();
     let nodes = |host: &Host| {
         let file = source_file(&host.traced.compiler);
-        file.document(&*host.traced.compiler.shared.lock())
-            .parse()
-            .chunks()
-            .iter()
-            .map(|chunk| chunk.node.clone())
-            .collect::<Vec<_>>()
+        file.document().parse().chunks().iter().map(|chunk| chunk.node.clone()).collect::<Vec<_>>()
     };
     let before = nodes(&host);
     host.set(SHADER.replace("2.0", "3.25"));

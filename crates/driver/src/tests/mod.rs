@@ -2,6 +2,7 @@
 
 mod cut_offs;
 mod hlsl_cut_offs;
+mod imports;
 mod random_edits;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -52,9 +53,8 @@ impl Traced {
     fn take(&self) -> Vec<(String, String)> {
         let db = self.compiler.shared.lock();
         let file = self.compiler.shared.files.get(FILE.as_ref()).ok();
-        let mut locate = file.as_ref().map(|file| (&file.text, file.document(&*db).locator()));
-        let mut name = |decl| match (decl, &mut locate) {
-            (Decl::Wgsl(_), Some((text, locate))) => text[locate(decl.site(&*db))].to_owned(),
+        let name = |decl| match decl {
+            Decl::Wgsl(item) => item.name(&*db).to_owned(),
             _ => decl.function(&*db).name.to_string(),
         };
         let describe = |key: DatabaseKeyIndex| {
@@ -67,7 +67,7 @@ impl Traced {
                 ("lower" | "fragment", _) => Some(Instance::from_id(key.key_index()).decl(&*db)),
                 _ => None,
             };
-            (query, decl.map(&mut name).unwrap_or_default())
+            (query, decl.map(name).unwrap_or_default())
         };
         self.log.lock().unwrap().drain(..).map(describe).collect()
     }

@@ -201,7 +201,7 @@ impl Editor {
         let context = || self.context();
         let parse = |it: &Compiler| {
             let file = it.shared.files.get(&self.path).unwrap();
-            file.document(&*it.shared.lock()).parse().clone()
+            file.document().parse().clone()
         };
         let kept = parse(&self.compiler);
         for (kept, fresh) in kept.chunks().iter().zip(parse(fresh).chunks()) {

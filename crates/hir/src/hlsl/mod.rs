@@ -20,10 +20,11 @@ mod symbol;
 mod ty;
 mod unit;
 
+pub use crate::Source;
 pub use config::{Config, Denormals, Heap, Layout, RegisterClass, Version};
 pub use display::type_name;
 pub use entity::Entity;
 pub use module::{check_unit, declarations};
 pub use names::suggest_names;
 pub use positions::{Position, Positions};
-pub use unit::{Host, Source, Unit, files_read};
+pub use unit::{Unit, files_read};

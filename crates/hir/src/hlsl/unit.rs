@@ -1,6 +1,6 @@
 //! The inputs, and the query that turns them into items.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use relight_syntax::hlsl::{self as syntax, Arena, Chunk, Expanded, Lexed, Piece, Pieces, ast};
@@ -10,23 +10,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::entity::{Entity, Key};
 use super::{Config, Version, objects};
-use crate::{Code, Db, Diagnostic, Severity, Site};
-
-/// A path that has been asked for, whether or not there is a file.
-#[salsa::input(debug)]
-pub struct Source {
-    pub path: PathBuf,
-    pub text: Option<Arc<String>>,
-}
-
-/// Where included files come from.
-pub trait Host: Send + Sync {
-    /// The same path always gives the same input.
-    fn source(&self, db: &dyn Db, path: &Path) -> Source;
-
-    /// The path of a file that differs from `path` only in the case of its letters.
-    fn respell(&self, path: &Path) -> Option<PathBuf>;
-}
+use crate::{Code, Db, Diagnostic, Host, Severity, Site, Source, without_dots};
 
 #[salsa::input]
 pub struct Unit {
@@ -228,17 +212,4 @@ impl<'a> syntax::Includes<'a> for Search<'a> {
         })?;
         Ok(*self.found.entry(key).or_insert(file))
     }
-}
-
-/// As on Windows, `..` undoes the folder before it, whether or not that exists.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            _ => plain.push(component),
-        }
-    }
-    plain
 }

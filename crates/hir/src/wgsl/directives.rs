@@ -64,7 +64,20 @@ pub(super) fn directives(db: &dyn Db, file: File) -> Directives {
     let mut result = Directives::default();
     let mut seen = Vec::new();
     let outline = file.outline(db);
-    let header = outline.iter().take_while(|entry| entry.kind == ItemKind::Directive).count();
+    let header =
+        outline.iter().take_while(|entry| entry.kind.may_precede(ItemKind::Directive)).count();
+    let mut rest = outline.iter().skip_while(|entry| entry.kind.may_precede(ItemKind::Import));
+    if let Some(first) = rest.next().filter(|_| file.place(db).is_some()) {
+        for entry in rest.filter(|it| it.kind == ItemKind::Import && !first.item.ast(db).broken) {
+            let message = "imports must come before all directives and declarations";
+            report(
+                &mut result.diagnostics,
+                Code::Import,
+                entry.item.site(NodeId::MISSING),
+                message,
+            );
+        }
+    }
     for (index, entry) in
         outline.iter().enumerate().filter(|(_, it)| it.kind == ItemKind::Directive)
     {

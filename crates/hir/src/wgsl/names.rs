@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::document::ItemKind;
+use super::imports::links;
 use super::predeclared::{self, Predeclared};
 use super::{File, Item};
 use crate::Db;
@@ -13,6 +14,19 @@ pub(super) enum Definition {
     Item(Item),
     Predeclared(Predeclared),
     Unknown,
+    /// An import or a path that leads nowhere, which `links` reports.
+    Unreachable,
+}
+
+impl Definition {
+    #[inline]
+    pub fn predeclared(name: &str) -> Self {
+        predeclared::lookup(name).map_or(Self::Unknown, Self::Predeclared)
+    }
+
+    pub fn item(self) -> Option<Item> {
+        if let Self::Item(item) = self { Some(item) } else { None }
+    }
 }
 
 /// The first item of each name.
@@ -27,10 +41,14 @@ pub(super) fn scope(db: &dyn Db, file: File) -> FxHashMap<SmolStr, Item> {
 /// The meaning of each free name of an item. Absorbs the adding and removing of other items.
 #[salsa::tracked(returns(deref))]
 pub(super) fn resolve(db: &dyn Db, item: Item) -> Vec<Definition> {
-    let scope = scope(db, item.file(db));
+    let file = item.file(db);
+    if file.place(db).is_some() {
+        return links(db, item).definitions.clone();
+    }
+    let scope = scope(db, file);
     let define = |(name, _)| match scope.get(name) {
         Some(&item) => Definition::Item(item),
-        None => predeclared::lookup(name).map_or(Definition::Unknown, Definition::Predeclared),
+        None => Definition::predeclared(name),
     };
     item.ast(db).free_names().map(define).collect()
 }
@@ -43,56 +61,98 @@ pub(super) struct Order {
     pub cycles: Vec<(Item, Item)>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    New,
+    Open,
+    OpenInCycle,
+    Done,
+}
+
 /// A depth-first search on a stack of its own, so that a long chain of items costs no recursion.
-#[salsa::tracked]
-pub(super) fn order(db: &dyn Db, file: File) -> Order {
-    #[derive(Clone, Copy, PartialEq)]
-    enum State {
-        New,
-        Open,
-        OpenInCycle,
-        Done,
+pub(super) struct Search<'db> {
+    db: &'db dyn Db,
+    states: FxHashMap<Item, (State, ItemKind)>,
+    stack: Vec<(Item, &'db [Definition])>,
+    /// Those of the other modules that it has entered.
+    assertions: Vec<Item>,
+    order: Order,
+}
+
+impl<'db> Search<'db> {
+    /// Visits all of a file.
+    pub fn new(db: &'db dyn Db, file: File) -> Self {
+        let outline = file.outline(db);
+        let mut search = Self {
+            db,
+            states: outline.iter().map(|it| (it.item, (State::New, it.kind))).collect(),
+            stack: Vec::new(),
+            assertions: Vec::new(),
+            order: Order { items: Vec::with_capacity(outline.len()), cycles: Vec::new() },
+        };
+        outline.iter().filter(|it| it.kind.is_checked()).for_each(|it| search.visit(it.item));
+        search
     }
-    let outline = file.outline(db);
-    let mut states: FxHashMap<_, _> =
-        outline.iter().map(|it| (it.item, (State::New, it.kind))).collect();
-    let mut order = Order { items: Vec::with_capacity(outline.len()), cycles: Vec::new() };
-    let mut stack: Vec<(Item, &[Definition])> = Vec::new();
-    for entry in
-        outline.iter().filter(|entry| !matches!(entry.kind, ItemKind::Empty | ItemKind::Directive))
-    {
-        let mut next = Some(entry.item);
-        loop {
-            if let Some(item) = next.take()
-                && let Some((state, _)) = states.get_mut(&item)
-            {
-                if *state == State::New {
-                    *state = State::Open;
-                    stack.push((item, resolve(db, item)));
-                } else if *state == State::Open {
-                    *state = State::OpenInCycle;
-                    order.cycles.push((item, stack[stack.len() - 1].0));
-                }
-            }
-            let Some((item, rest)) = stack.last_mut() else { break };
+
+    pub fn visit(&mut self, start: Item) {
+        self.enter(start);
+        while let Some((item, rest)) = self.stack.last_mut() {
             match rest.split_off_first() {
-                Some(&Definition::Item(used)) => next = Some(used),
+                Some(&Definition::Item(used)) => self.enter(used),
                 Some(_) => {}
                 None => {
-                    if let Some((state, kind)) = states.get_mut(item) {
+                    if let Some((state, kind)) = self.states.get_mut(item) {
                         *state = State::Done;
-                        order.items.push((*item, *kind));
+                        self.order.items.push((*item, *kind));
                     }
-                    stack.pop();
+                    self.stack.pop();
                 }
             }
         }
     }
-    order
+
+    #[inline]
+    fn enter(&mut self, item: Item) {
+        let Some((state, _)) = self.states.get_mut(&item) else { return self.enter_module(item) };
+        if *state == State::New {
+            *state = State::Open;
+            self.stack.push((item, resolve(self.db, item)));
+        } else if *state == State::Open {
+            *state = State::OpenInCycle;
+            self.order.cycles.push((item, self.stack[self.stack.len() - 1].0));
+        }
+    }
+
+    #[cold]
+    fn enter_module(&mut self, item: Item) {
+        let outline = item.file(self.db).outline(self.db);
+        self.states.extend(outline.iter().map(|it| (it.item, (State::New, it.kind))));
+        let assertions = outline.iter().filter(|it| it.kind == ItemKind::Assertion);
+        self.assertions.extend(assertions.map(|it| it.item));
+        self.enter(item);
+    }
+
+    pub fn finish(mut self) -> Order {
+        while let Some(assertion) = self.assertions.pop() {
+            self.visit(assertion);
+        }
+        self.order
+    }
+}
+
+/// That of a file of plain WGSL.
+#[salsa::tracked]
+pub(super) fn order(db: &dyn Db, file: File) -> Order {
+    Search::new(db, file).finish()
 }
 
 /// The items at which cycles are cut. Absorbs every change of order.
+///
+/// WESL has none: what leads to a cycle there is left out by `reach`, and must not be asked about.
 #[salsa::tracked]
 pub(super) fn cyclic_items(db: &dyn Db, file: File) -> FxHashSet<Item> {
+    if file.place(db).is_some() {
+        return FxHashSet::default();
+    }
     order(db, file).cycles.iter().map(|&(item, _)| item).collect()
 }

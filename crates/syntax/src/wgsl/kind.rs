@@ -61,6 +61,8 @@ syntax_kinds! {
         LineComment,
         #[token("/*")]
         BlockComment,
+        /// A node for `@if`, `@elif` or `@else`. It counts as trivia, being no part of what it keeps.
+        Condition,
         /// A block comment with no end, cut short so that it does not hide the rest of the file.
         UnclosedComment,
         #[regex(r"[_a-zA-Z][_a-zA-Z0-9]*")]
@@ -118,6 +120,7 @@ syntax_kinds! {
         LBrace "{",
         RBrace "}",
         Colon ":",
+        ColonColon "::",
         Semicolon ";",
         Dot ".",
         Arrow "->",
@@ -165,6 +168,11 @@ syntax_kinds! {
         Error,
         /// A lone `;`, or the comments that end a file.
         Empty,
+        Import,
+        /// A path in an import, with the list, `*` or new name that ends it.
+        ImportTree,
+        Wildcardable,
+        Visibility,
         Enable,
         Requires,
         DiagnosticDirective,
@@ -193,6 +201,8 @@ syntax_kinds! {
         CallStatement,
         /// A name with a template list. A plain name or a literal is a bare token.
         Template,
+        /// Names joined by `::`.
+        Path,
         Call,
         Paren,
         Unary,

@@ -1,4 +1,4 @@
-//! WGSL's grammar.
+//! WGSL's grammar, with WESL's additions.
 
 pub mod ast;
 mod grammar;
@@ -11,4 +11,4 @@ mod relex;
 
 pub use kind::SyntaxKind;
 pub use literal::{Literal, Suffix};
-pub use parse::{Chunk, Parse, Splice};
+pub use parse::{Chunk, Dialect, Parse, Splice};

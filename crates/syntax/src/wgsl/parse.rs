@@ -9,6 +9,17 @@ use super::relex::Relex;
 use super::{SyntaxKind, grammar};
 use crate::{Span, SyntaxError};
 
+/// How much of WESL some text uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dialect {
+    #[default]
+    Plain,
+    /// It has conditions or visibility, but names no other module.
+    Annotated,
+    /// It has imports or paths.
+    Modular,
+}
+
 /// One item and the trivia before it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chunk {
@@ -18,6 +29,7 @@ pub struct Chunk {
     /// It may have no errors of its own, if a comment in the next chunk cut it short.
     pub(super) is_broken: bool,
     has_unclosed_comment: bool,
+    pub dialect: Dialect,
 }
 
 impl Chunk {
@@ -177,7 +189,8 @@ fn parse_chunks(text: &str) -> Vec<Chunk> {
             error.span = inside(error.span.start)..inside(error.span.end);
         }
         let is_broken = std::mem::take(&mut parser.broken) || !errors.is_empty();
-        chunks.push(Chunk { node, errors, is_broken, has_unclosed_comment });
+        let dialect = std::mem::take(&mut parser.dialect);
+        chunks.push(Chunk { node, errors, is_broken, has_unclosed_comment, dialect });
     }
     chunks
 }
@@ -188,7 +201,15 @@ mod tests {
 
     #[test]
     fn every_small_edit_gives_the_tree_of_a_fresh_parse() {
-        let old = "const a=1u.x<(b>c);//é\n@builti(p.q)fn f()->v<T>{/*/**/*/_=a/ /**/0x1+2e3;}fn g(){return.5;}";
+        edit_everywhere(
+            "const a=1u.x<(b>c);//é\n@builti(p.q)fn f()->v<T>{/*/**/*/_=a/ /**/0x1+2e3;}fn g(){return.5;}",
+        );
+        edit_everywhere(
+            "public import a::{b as c,d::*};@!wildcardable;@if(A)private fn f(){super::g();}@elif(!B)private const c=a::b;\n@else fn g(){}",
+        );
+    }
+
+    fn edit_everywhere(old: &str) {
         let before = Parse::new(old);
         assert_eq!(before.errors().count(), 0);
         let places: Vec<_> = (0..=old.len()).filter(|&at| old.is_char_boundary(at)).collect();

@@ -2,6 +2,7 @@
 
 use rowan::GreenNode;
 
+use super::Dialect;
 use super::SyntaxKind::{self, *};
 use super::lexer::{Token, lex};
 use crate::tree::{Mark, TreeBuilder};
@@ -25,6 +26,8 @@ pub(super) struct Parser<'a> {
     pub broken: bool,
     /// Set when a block ran into the next item.
     pub unclosed: bool,
+    /// That of the item so far.
+    pub dialect: Dialect,
     nesting: u32,
 }
 
@@ -50,6 +53,7 @@ impl<'a> Parser<'a> {
             recovering: false,
             broken: false,
             unclosed: false,
+            dialect: Dialect::Plain,
             nesting: 0,
         };
         parser.settle();
@@ -200,6 +204,10 @@ impl<'a> Parser<'a> {
         true
     }
 
+    pub fn uses(&mut self, dialect: Dialect) {
+        self.dialect = self.dialect.max(dialect);
+    }
+
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { mark: self.tree.mark(), token: self.next }
     }
@@ -208,6 +216,7 @@ impl<'a> Parser<'a> {
     pub fn retry(&mut self, checkpoint: Checkpoint, limit: usize) {
         self.tree.rewind(checkpoint.mark);
         self.errors.clear();
+        self.dialect = Dialect::Plain;
         (self.next, self.limit, self.recovering) = (checkpoint.token, limit, false);
         self.settle();
     }

@@ -14,6 +14,11 @@ pub(super) struct Relex<'a> {
     pub replaced: Span,
 }
 
+/// Whether a name directly in such a node decides how the node is parsed.
+fn has_contextual_keyword(kind: SyntaxKind) -> bool {
+    matches!(kind, Attribute | Condition | Visibility | Wildcardable)
+}
+
 impl Relex<'_> {
     /// `node`, which starts at `start`, with one token changed, if that is all that the edit does.
     pub fn apply(&self, node: &GreenNodeData, mut start: usize) -> Option<GreenNode> {
@@ -26,8 +31,7 @@ impl Relex<'_> {
             let changed = match child {
                 _ if span.end < self.replaced.end => None,
                 NodeOrToken::Node(inner) => self.apply(inner, span.start).map(Into::into),
-                // An attribute's name decides how its arguments are parsed.
-                NodeOrToken::Token(_) if node.kind() == Attribute.into() => None,
+                NodeOrToken::Token(_) if has_contextual_keyword(node.kind().into()) => None,
                 NodeOrToken::Token(old) => self.token(old.kind().into(), span).map(Into::into),
             };
             if let Some(changed) = changed {

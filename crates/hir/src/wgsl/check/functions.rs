@@ -1,11 +1,14 @@
 //! A function's signature, and the frame of its body.
 
 use relight_syntax::wgsl::ast::{self, List, Node, NodeId, Root};
+use rustc_hash::FxHashMap;
 
 use super::attributes::{Attr, Attributes};
 use super::interface::{Direction, IO_ATTRIBUTES};
+use super::operand::Operand;
 use super::operand::{Class, Phase};
 use super::{Checker, Meaning};
+use crate::wgsl::names::Definition;
 use crate::{
     Code, EntryPoint, Exits, ExprKind, Function, Lane, Memory, Param, Policy, Run, Scalar,
 };
@@ -172,6 +175,20 @@ impl<'db> Checker<'db> {
         Some(setting)
     }
 
+    /// What each free name stands for, if it is a value.
+    fn module_values(&mut self) -> Vec<Option<Operand<'db>>> {
+        let uses = self.ast.free_names().map(|(_, first_use)| first_use);
+        if self.item.file(self.db).place(self.db).is_none() {
+            return uses.map(|node| self.module_value(node)).collect();
+        }
+        // Imports can give a variable several names, and the analyses know it by one expression.
+        let (names, mut known) = (self.names, FxHashMap::default());
+        let value = |(node, name): (_, &Definition)| {
+            *known.entry(name.item()?).or_insert_with(|| self.module_value(node))
+        };
+        uses.zip(names).map(value).collect()
+    }
+
     pub(super) fn function_body(&mut self, function: &Function<'db>) {
         let ast = self.ast;
         let Root::Function { declaration, params, body, .. } = ast.root else { return };
@@ -202,8 +219,7 @@ impl<'db> Checker<'db> {
                 self.push(ExprKind::Param(index), param.ty, class, Phase::Runtime, ast[id].name);
             self.out.incomplete |= param.ty == Type::Error;
         }
-        self.globals =
-            ast.free_names().map(|(_, first_use)| self.module_value(first_use)).collect();
+        self.globals = self.module_values();
         self.out.body.prologue = Run { start: 0, end: self.next_id() };
 
         self.flow.result = Some(function.result);

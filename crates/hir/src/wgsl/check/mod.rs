@@ -159,6 +159,7 @@ impl<'db> Checker<'db> {
                 return;
             }
             None => "a value",
+            Some(Definition::Unreachable) => return,
             Some(Definition::Unknown) => {
                 let is_repeat = |it: &Diagnostic| {
                     it.code == Code::UnknownName

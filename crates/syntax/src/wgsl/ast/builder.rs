@@ -3,14 +3,20 @@
 use rustc_hash::FxHashMap;
 
 use super::cursor::Element;
-use super::{Declaration, DeclarationId, Item, List, Node, NodeId, Root, Text};
+use super::wesl::Branches;
+use super::{Declaration, DeclarationId, Feature, Item, List, Node, NodeId, Root, Text};
 use crate::Span;
-use crate::wgsl::{Chunk, SyntaxKind as K};
+use crate::wgsl::{Chunk, Dialect, SyntaxKind as K};
 
 /// Reuse one for many items, as it keeps its buffers.
 #[derive(Default)]
 pub struct Builder<'a> {
-    item: Item,
+    pub(super) item: Item,
+    pub(super) features: &'a [Feature],
+    /// Those of the items before this one.
+    pub(super) branches: Branches,
+    /// Whether the item has nothing of WESL, so that conditions need not be looked for.
+    pub(super) is_plain: bool,
     /// The elements of the lists that are being built.
     pending: Vec<NodeId>,
     /// What each visible name means: a `Node::Local` or a `Node::Free`.
@@ -38,25 +44,33 @@ impl<'a> Builder<'a> {
         item.declarations.clear();
         item.free.clear();
         item.text.clear();
+        item.problems.clear();
+        self.is_plain = chunk.dialect == Dialect::Plain;
 
         let root = Element::root(&chunk.node);
         let first = root.children().next().unwrap_or(root);
         self.push(Node::Missing, first.start, root.end());
         self.item.broken_header = false;
-        self.item.root = self.root(root);
-        self.item.broken = chunk.is_broken;
+        let mut branches = self.branches;
+        self.item.root =
+            if self.keeps(root, &mut branches) { self.root(root) } else { Root::Removed };
+        self.branches = branches;
+        self.item.visibility = self.visibility(root);
+        self.item.broken = chunk.is_broken || !self.item.problems.is_empty();
         self.item.clone()
     }
 
     /// Where each node of the chunk's item was written, counted from the start of the chunk.
-    pub fn spans(chunk: &Chunk) -> Vec<Span> {
-        let mut builder = Builder { spans: Some(Vec::new()), ..Builder::default() };
-        builder.build(chunk);
-        builder.spans.unwrap_or_default()
+    pub fn spans(mut self, chunk: &'a Chunk) -> Vec<Span> {
+        self.spans = Some(Vec::new());
+        self.build(chunk);
+        self.spans.unwrap_or_default()
     }
 
     fn root(&mut self, element: Element<'a>) -> Root {
         let root = match element.kind {
+            K::Import => self.import(element),
+            K::Wildcardable => Root::Wildcardable,
             K::Enable => Root::Enable(self.words(element.children())),
             K::Requires => Root::Requires(self.words(element.children())),
             K::DiagnosticDirective => Root::Diagnostic(self.words(element.children())),
@@ -77,10 +91,12 @@ impl<'a> Builder<'a> {
         let mut result_attributes = List::default();
         let mut body = None;
         let mut inner = Vec::new();
+        let (mut branches, mut has_removed) = (Branches::Closed, false);
         let mark = self.mark();
         for child in element.children() {
             match child.kind {
                 K::Ident | K::Reserved => declaration.name = self.word(child),
+                K::Declaration if !self.keeps(child, &mut branches) => has_removed = true,
                 K::Declaration => {
                     let (id, name) = self.declaration(child);
                     inner.push((id, name));
@@ -103,6 +119,10 @@ impl<'a> Builder<'a> {
             self.declare(id, name);
         }
         if !is_function {
+            if has_removed && members.is_empty() {
+                let name = element.children().find(|it| it.kind == K::Ident).unwrap_or(element);
+                self.problem(name, "conditions leave this struct with no members".into());
+            }
             return Root::Struct { declaration, members };
         }
         let body = body.map_or(NodeId::MISSING, |body| self.block_in_scope(body));

@@ -27,6 +27,16 @@ impl<'a> Element<'a> {
         self.green.into_token().map_or("", GreenTokenData::text)
     }
 
+    /// The `@if`, `@elif` or `@else` on this node, which `children` passes over.
+    pub fn condition(self) -> Option<Self> {
+        let mut end = self.start;
+        self.green.into_node()?.children().find_map(|green| {
+            let child = Self { kind: green.kind().into(), start: end, green };
+            end = child.end();
+            (child.kind == SyntaxKind::Condition).then_some(child)
+        })
+    }
+
     /// The children that are not trivia.
     #[inline]
     pub fn children(self) -> Cursor<'a> {

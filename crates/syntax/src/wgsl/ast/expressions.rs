@@ -14,6 +14,7 @@ impl<'a> Builder<'a> {
         let mut children = element.children();
         let node = match element.kind {
             K::Ident => return self.name_use(element),
+            K::Path => self.path(element),
             K::Int => Node::Literal(Literal::int(element.text())),
             K::Float => Node::Literal(Literal::float(element.text())),
             K::TrueKw | K::FalseKw => Node::Literal(Literal::Bool(element.kind == K::TrueKw)),

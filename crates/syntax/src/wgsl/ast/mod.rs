@@ -6,10 +6,12 @@ mod builder;
 mod cursor;
 mod expressions;
 mod statements;
+mod wesl;
 
 use std::ops::Index;
 
 pub use builder::Builder;
+pub use wesl::Feature;
 
 use super::{Literal, SyntaxKind};
 
@@ -59,6 +61,16 @@ pub enum Node {
     Free(u32),
     /// A name that is not looked up: a declared name, an extension, `flat` or `vendor.rule`.
     Word(Text),
+    /// The end of a path in an import. The first segment's `parent` is `MISSING`.
+    Segment {
+        parent: NodeId,
+        text: Text,
+    },
+    /// `name` is what `path` is known as, or `*` for all that is in it.
+    Import {
+        path: NodeId,
+        name: NodeId,
+    },
     Template {
         name: NodeId,
         args: List,
@@ -152,6 +164,10 @@ pub struct Declaration {
 pub enum Root {
     #[default]
     Empty,
+    /// Left out by its condition.
+    Removed,
+    Import(List),
+    Wildcardable,
     Enable(List),
     Requires(List),
     Diagnostic(List),
@@ -170,9 +186,21 @@ pub enum Root {
     },
 }
 
+/// Which modules can use a declaration, or an import.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    Private,
+    #[default]
+    Package,
+    Public,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Item {
     pub root: Root,
+    pub visibility: Visibility,
+    /// Mistakes in its conditions.
+    pub problems: Vec<(NodeId, String)>,
     /// A syntax error outside any function body, which leaves the item's type in doubt.
     pub broken_header: bool,
     /// A syntax error anywhere.
@@ -203,12 +231,23 @@ impl Item {
     /// The text of a name of any kind, and nothing for other nodes.
     pub fn word(&self, node: NodeId) -> &str {
         match self[node] {
-            Node::Word(text) | Node::Field(text) => &self[text],
+            Node::Word(text) | Node::Field(text) | Node::Segment { text, .. } => &self[text],
             Node::Free(index) => &self[self.free[index as usize].0],
             Node::Local(id) | Node::Declaration(id) => self.word(self[id].name),
             Node::Template { name, .. } | Node::Attribute { name, .. } => self.word(name),
             _ => "",
         }
+    }
+
+    /// The segments of a path in an import.
+    pub fn segments(&self, mut path: NodeId) -> Vec<&str> {
+        let mut segments = Vec::new();
+        while let Node::Segment { parent, text } = self[path] {
+            segments.push(&self[text]);
+            path = parent;
+        }
+        segments.reverse();
+        segments
     }
 
     pub fn free_names(&self) -> impl ExactSizeIterator<Item = (&str, NodeId)> {

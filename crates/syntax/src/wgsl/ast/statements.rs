@@ -1,5 +1,6 @@
 use super::cursor::Element;
 use super::expressions::is_expression;
+use super::wesl::Branches;
 use super::{Builder, List, Node, NodeId};
 use crate::wgsl::SyntaxKind as K;
 
@@ -8,8 +9,12 @@ impl<'a> Builder<'a> {
     pub(super) fn block_in_scope(&mut self, element: Element<'a>) -> NodeId {
         let attributes = self.attributes(element);
         let mark = self.mark();
+        let mut branches = Branches::Closed;
         for child in element.children() {
-            if child.kind > K::SourceFile && child.kind != K::Attribute {
+            if child.kind > K::SourceFile
+                && child.kind != K::Attribute
+                && self.keeps(child, &mut branches)
+            {
                 let statement = self.statement(child);
                 self.add(statement);
             }

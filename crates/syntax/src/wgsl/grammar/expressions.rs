@@ -1,4 +1,4 @@
-use super::{Parser, SyntaxKind, SyntaxKind::*, list};
+use super::{Parser, SyntaxKind, SyntaxKind::*, list, wesl};
 use crate::tree::Mark;
 
 const SIMPLE_TEMPLATE: [SyntaxKind; 4] = [Ident, TemplateOpen, Ident, TemplateClose];
@@ -91,6 +91,7 @@ pub(super) fn unary(p: &mut Parser) -> SyntaxKind {
     let mut kind = p.current;
     if !matches!(kind, Minus | Bang | Tilde | Star | Amp | LParen | Ident)
         && !matches!(kind, Int | Float | TrueKw | FalseKw)
+        && !wesl::at_reserved_path(p)
     {
         if kind == Reserved && p.text() == "mod" {
             p.error("WGSL has no `mod`; the remainder of a division is `a % b`".to_owned());
@@ -102,6 +103,8 @@ pub(super) fn unary(p: &mut Parser) -> SyntaxKind {
     let mark = p.start();
     if p.eat_node(SIMPLE_TEMPLATE, Template) {
         kind = Template;
+    } else if matches!(kind, Ident | Reserved) {
+        kind = name_or_path(p, mark);
     } else {
         p.bump();
     }
@@ -117,7 +120,7 @@ pub(super) fn unary(p: &mut Parser) -> SyntaxKind {
             kind = Paren;
             p.finish(mark, kind);
         }
-        Ident | Template => {
+        Ident | Path | Template => {
             if p.at(TemplateOpen) {
                 template_list(p);
                 kind = Template;
@@ -149,6 +152,17 @@ pub(super) fn unary(p: &mut Parser) -> SyntaxKind {
     }
 }
 
+#[inline]
+fn name_or_path(p: &mut Parser, mark: Mark) -> SyntaxKind {
+    if !p.eat(Ident) {
+        wesl::reserved_path_start(p);
+    } else if !p.at(ColonColon) {
+        return Ident;
+    }
+    wesl::finish_path(p, mark);
+    Path
+}
+
 pub(super) fn template_list(p: &mut Parser) {
     p.bump();
     if p.at(TemplateClose) {
@@ -158,14 +172,14 @@ pub(super) fn template_list(p: &mut Parser) {
 }
 
 pub(super) fn type_name(p: &mut Parser) {
-    if !p.at(Ident) {
+    if !p.at(Ident) && !wesl::at_reserved_path(p) {
         return p.expected("a type");
     }
     if p.eat_node(SIMPLE_TEMPLATE, Template) {
         return;
     }
     let mark = p.start();
-    p.bump();
+    name_or_path(p, mark);
     if p.at(TemplateOpen) {
         template_list(p);
         p.finish(mark, Template);

@@ -3,7 +3,9 @@ use rowan::GreenNode;
 use super::expressions::{expression, type_name};
 use super::statements::{block, braces};
 use super::{Parser, SyntaxKind, SyntaxKind::*};
-use super::{attributes, declaration, list, looks_like_item, name, word};
+use super::{
+    attributes, conditional_attributes, declaration, list, looks_like_item, name, wesl, word,
+};
 use crate::SyntaxError;
 
 /// Parses one item, with the trivia before it.
@@ -34,8 +36,12 @@ fn item_contents(p: &mut Parser) -> SyntaxKind {
     if p.at(Eof) || p.eat(Semicolon) {
         return Empty;
     }
-    attributes(p);
-    if p.position() != first && !matches!(p.current, FnKw | VarKw | OverrideKw) {
+    let is_module_attribute = p.at(At) && p.peek() == Bang;
+    let has_attributes = !is_module_attribute && conditional_attributes(p);
+    if matches!(p.current, Ident | Reserved) {
+        wesl::visibility(p);
+    }
+    if has_attributes && !matches!(p.current, FnKw | VarKw | OverrideKw) {
         p.expected("`fn`, `var` or `override` after attributes");
     }
     let kind = match p.current {
@@ -62,6 +68,8 @@ fn item_contents(p: &mut Parser) -> SyntaxKind {
             expression(p);
             ConstAssert
         }
+        Reserved if p.text() == "import" => wesl::import(p),
+        At => wesl::module_attribute(p),
         EnableKw => extension_list(p, Enable),
         RequiresKw => extension_list(p, Requires),
         DiagnosticKw => {
@@ -142,7 +150,7 @@ fn typed_name(p: &mut Parser) {
         return p.expected("a name");
     }
     let mark = p.start();
-    attributes(p);
+    conditional_attributes(p);
     name(p);
     if p.expect(Colon) {
         type_name(p);

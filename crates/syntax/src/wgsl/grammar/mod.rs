@@ -3,6 +3,7 @@
 mod expressions;
 mod items;
 mod statements;
+mod wesl;
 
 pub(super) use items::item;
 
@@ -38,8 +39,37 @@ fn list(p: &mut Parser, close: SyntaxKind, element: impl Fn(&mut Parser)) {
     p.expect(close);
 }
 
+/// The attributes of something that cannot be removed by a condition.
+#[inline]
 fn attributes(p: &mut Parser) {
+    if p.at(At) {
+        attribute_list(p, Some("a condition cannot go here"));
+    }
+}
+
+/// Attributes, of which one may be a condition. Returns whether there are any others.
+#[inline]
+fn conditional_attributes(p: &mut Parser) -> bool {
+    p.at(At) && attribute_list(p, None)
+}
+
+/// `refusal` is what to say to a condition.
+fn attribute_list(p: &mut Parser, mut refusal: Option<&str>) -> bool {
+    let mut has_others = false;
     while p.at(At) {
+        if wesl::at_condition(p) {
+            if let Some(message) = refusal.replace("only one `@if`, `@elif` or `@else` can go here")
+            {
+                let mark = p.start();
+                p.error(message.to_owned());
+                wesl::condition(p);
+                p.finish(mark, Error);
+            } else {
+                wesl::condition(p);
+            }
+            continue;
+        }
+        has_others = true;
         let mark = p.start();
         p.bump();
         let takes_words = matches!(p.text(), "builtin" | "interpolate" | "diagnostic");
@@ -50,6 +80,7 @@ fn attributes(p: &mut Parser) {
         }
         p.finish(mark, Attribute);
     }
+    has_others
 }
 
 /// A context-dependent name, which is never looked up: `flat`, or `vendor.rule`.
@@ -90,4 +121,7 @@ fn looks_like_item(p: &Parser, index: usize) -> bool {
     let kind = p.kind_at(index);
     p.is_item_keyword(index)
         || matches!(kind, At | VarKw | ConstKw | ConstAssertKw) && p.starts_line(index)
+        || kind == Reserved
+            && p.starts_line(index)
+            && matches!(p.text_at(index), "import" | "public")
 }

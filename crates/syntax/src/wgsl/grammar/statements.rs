@@ -1,5 +1,7 @@
 use super::expressions::{expression, unary};
-use super::{Parser, SyntaxKind, SyntaxKind::*, attributes, declaration};
+use super::{
+    Parser, SyntaxKind, SyntaxKind::*, attributes, conditional_attributes, declaration, wesl,
+};
 
 pub(super) fn block(p: &mut Parser) {
     braced(p, Block, statement);
@@ -43,8 +45,8 @@ fn statement(p: &mut Parser) {
         return;
     }
     let mark = p.start();
+    let has_attributes = conditional_attributes(p);
     let first = p.position();
-    attributes(p);
     let kind = match p.current {
         LBrace => {
             braces(p, statement);
@@ -61,7 +63,7 @@ fn statement(p: &mut Parser) {
             expression(p);
             block(p);
         }),
-        _ if p.position() != first => {
+        _ if has_attributes => {
             p.expected("a block, `if`, `switch` or loop after attributes");
             Error
         }
@@ -109,7 +111,8 @@ fn terminated_statement(p: &mut Parser) -> SyntaxKind {
 fn recover(p: &mut Parser, first: usize) {
     let only_lacks_semicolon = !p.recovering && p.after_line_break();
     p.expect(Semicolon);
-    if !only_lacks_semicolon {
+    // A condition may have had nothing after it but the end of the block.
+    if !only_lacks_semicolon && !p.at(RBrace) {
         p.skip_until(|p| {
             let is_keyword = matches!(p.current, VarKw | LetKw | ConstKw | ReturnKw | IfKw)
                 || matches!(p.current, SwitchKw | LoopKw | ForKw | WhileKw);
@@ -134,6 +137,7 @@ fn simple_statement(p: &mut Parser) -> SyntaxKind {
             return Assignment;
         }
         Ident | LParen | Star | Amp => {}
+        _ if wesl::at_reserved_path(p) => {}
         _ => {
             p.expected("a statement");
             return Error;
@@ -203,6 +207,9 @@ fn for_statement(p: &mut Parser) {
 
 fn case(p: &mut Parser) {
     let mark = p.start();
+    if p.at(At) && wesl::at_condition(p) {
+        wesl::condition(p);
+    }
     if p.eat(CaseKw) {
         loop {
             if !p.eat(DefaultKw) {
