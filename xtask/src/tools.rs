@@ -1,4 +1,4 @@
-//! Installs the validator and the software Vulkan driver that tests need.
+//! Installs the validator, the software Vulkan driver and the build systems that tests need.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{run, workspace};
 
-const PACKAGES: [&str; 3] = ["spirv-tools=2026.4", "mesa-lavapipe=26.2", "libvulkan-loader"];
+const PACKAGES: [&str; 6] =
+    ["spirv-tools=2026.4", "mesa-lavapipe=26.2", "libvulkan-loader", "cmake", "ninja", "make"];
 
 fn is_installed(program: &str) -> bool {
     Command::new(program).arg("--version").output().is_ok()

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -141,6 +141,33 @@ impl Compiler {
         let text = self.shared.files.read(path.as_ref())?;
         self.set_file(path, text);
         Ok(())
+    }
+
+    /// Each path that has been given, read or looked for, whether or not there is a file.
+    ///
+    /// These are the paths to watch, even after a compile that failed.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.shared.files.paths()
+    }
+
+    /// Reads all of [`paths`](Self::paths) again, and returns whether a file has changed, come or gone.
+    ///
+    /// This replaces any text that they were given.
+    pub fn refresh(&mut self) -> bool {
+        let mut has_changed = false;
+        for path in self.paths() {
+            let old = self.shared.files.table.get(&path).map(|file| file.text.clone());
+            let new = self.shared.files.read(&path).ok();
+            if new.as_ref() != old.as_deref() {
+                has_changed = true;
+                drop(old);
+                match new {
+                    Some(text) => self.set_file(path, text),
+                    None => _ = self.remove_file(path),
+                }
+            }
+        }
+        has_changed
     }
 
     /// Forgets a file, and returns whether it was known. If it is asked for again, it is read anew.

@@ -8,7 +8,9 @@ use crate::{Diagnostic, Style, render};
 pub enum ErrorKind {
     /// The shader, or the options for it. [`Error::diagnostics`] says how.
     Shader,
-    /// A file could not be read.
+    /// A project file. [`Error::diagnostics`] says how.
+    Project,
+    /// A file could not be read or written.
     Io,
     /// An edit's range is not in the file, or splits a character.
     InvalidEdit,
@@ -35,12 +37,17 @@ impl Error {
         Self { kind: ErrorKind::Shader, message: String::new(), diagnostics }
     }
 
+    #[cfg(feature = "project")]
+    pub(crate) fn project(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { kind: ErrorKind::Project, ..Self::shader(diagnostics) }
+    }
+
     /// Who or what is at fault.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// The shader's errors and warnings in source order, and nothing for other kinds of error.
+    /// The errors and warnings of a shader or a project in source order, and otherwise nothing.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

@@ -107,6 +107,17 @@ pub(crate) fn key(path: &Path) -> &Path {
     path.strip_prefix(".").unwrap_or(path)
 }
 
+/// The text of a file that is UTF-8, or that starts with a byte-order mark, as relight reads it.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+pub(crate) fn text_of(path: &Path, bytes: io::Result<Vec<u8>>) -> Result<String, Error> {
+    let failure =
+        |error| Error::new(ErrorKind::Io, format!("cannot read {}: {error}", path.display()));
+    Ok(decode(&bytes.map_err(failure)?))
+}
+
 impl Files {
     pub fn new(loader: Box<Loader>, reads_disk: bool) -> Self {
         Self {
@@ -118,13 +129,17 @@ impl Files {
         }
     }
 
-    /// The text of a file that is UTF-8, or that starts with a byte-order mark.
     pub fn read(&self, path: &Path) -> Result<String, Error> {
-        let bytes = (self.loader)(path);
-        let bytes = bytes.map_err(|error| {
-            Error::new(ErrorKind::Io, format!("cannot read {}: {error}", path.display()))
-        })?;
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        text_of(path, (self.loader)(path))
+    }
+
+    /// Each path that has been given, read or looked for, in order.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut paths: Vec<_> = self.table.iter().map(|it| it.key().clone()).collect();
+        paths.extend(self.sources.iter().map(|it| it.key().clone()));
+        paths.sort_unstable();
+        paths.dedup();
+        paths
     }
 
     /// The file at `path`, which is read now if it has not been given or read before.

@@ -31,7 +31,10 @@ mod options;
 mod output;
 mod packages;
 mod placing;
+#[cfg(feature = "project")]
+pub mod project;
 mod render;
+mod settings;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -40,10 +43,12 @@ mod unit;
 pub use compiler::{Compiler, Reader};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use error::{Error, ErrorKind};
+pub use files::decode;
 pub use options::{Language, Options, View};
 pub use output::Output;
 pub use relight_emit_spirv::{Target, reflection};
 pub use relight_hir::Stage;
 pub use relight_hir::hlsl::{Denormals, Heap, Layout, RegisterClass, Version as HlslVersion};
 pub use render::{Style, render};
+pub use settings::{Setting, Takes};
 pub use snapshot::Snapshot;

@@ -7,7 +7,6 @@ use crate::{Denormals, Heap, HlslVersion, Layout, RegisterClass, Stage, Target};
 
 /// A source language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Language {
@@ -87,6 +86,8 @@ pub struct Options {
     pub(crate) extensions: Vec<String>,
     pub(crate) keep_unused_resources: bool,
     pub(crate) hlsl: Config,
+    /// The first include folder is only a project's default, which a `wesl.toml` overrules.
+    pub(crate) has_default_root: bool,
 }
 
 impl Options {

@@ -102,7 +102,8 @@ impl Locating<'_> {
                 config.packages.push(Package { root, dependencies: Vec::new() });
             }
             let root = &mut config.packages[0].root;
-            let given_root = options.hlsl.include_dirs.first();
+            let is_overruled = options.has_default_root && !manifests.is_empty();
+            let given_root = options.hlsl.include_dirs.first().filter(|_| !is_overruled);
             if let Some(given) = given_root {
                 *root = without_dots(given);
             }

@@ -1,6 +1,6 @@
 //! Diagnostics as text.
 
-use std::fmt::Write;
+use std::fmt::{Debug, Display, Write};
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 
@@ -32,13 +32,41 @@ pub fn render(diagnostics: &[Diagnostic], style: Style) -> String {
             Some(location) if style != Style::Short && fits(location) => {
                 out += &with_source(diagnostic, location, style)
             }
-            _ => without_source(diagnostic, style, &mut out),
+            _ => {
+                let mut text = String::new();
+                without_source(diagnostic, style, &mut text);
+                out += &printable(&text);
+            }
         }
     }
     if diagnostics.len() > MAX_SHOWN {
         _ = writeln!(out, "... and {} more", diagnostics.len() - MAX_SHOWN);
     }
     out
+}
+
+/// Messages quote shaders and paths, which must not drive a terminal.
+fn printable(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "?")
+}
+
+fn name_of(location: &Location) -> String {
+    printable(&location.path().to_string_lossy())
+}
+
+/// The files that a diagnostic points into.
+struct Files<'a>(Vec<(String, &'a ariadne::Source<String>)>);
+
+impl ariadne::Cache<String> for Files<'_> {
+    type Storage = String;
+
+    fn fetch(&mut self, name: &String) -> Result<&ariadne::Source<String>, impl Debug> {
+        self.0.iter().find(|it| it.0 == *name).map(|it| it.1).ok_or(())
+    }
+
+    fn display<'a>(&self, name: &'a String) -> Option<impl Display + 'a> {
+        Some(name)
+    }
 }
 
 fn fits(location: &Location) -> bool {
@@ -93,32 +121,30 @@ fn with_source(diagnostic: &Diagnostic, location: &Location, style: Style) -> St
         Severity::Info => Color::Cyan,
     };
     let title = format!("{}[{}]", diagnostic.severity.name(), diagnostic.code);
-    let path = location.path().display().to_string();
-    let span = |location: &Location| (path.clone(), first_line(location).0);
+    let span = |location: &Location| (name_of(location), first_line(location).0);
     let config =
         Config::default().with_index_type(IndexType::Byte).with_color(style == Style::Colored);
     let mut report = Report::build(ReportKind::Custom(&title, color), span(location))
         .with_config(config)
-        .with_message(&diagnostic.message);
+        .with_message(printable(&diagnostic.message));
 
     let mut labels = vec![(location, "here", color)];
     for (related, note) in &diagnostic.related {
         if fits(related) {
             labels.push((related, note, Color::Blue));
         } else {
-            report.add_note(format!("{related:?}: {note}"));
+            report.add_note(printable(&format!("{related:?}: {note}")));
         }
     }
     // Out of order, ariadne would start a new snippet for each label.
-    labels.sort_by_key(|(location, ..)| location.range.start);
-    report.add_labels(
-        labels
-            .into_iter()
-            .map(|(at, note, color)| Label::new(span(at)).with_message(note).with_color(color)),
-    );
-    diagnostic.help.iter().for_each(|help| report.add_help(help));
+    labels.sort_by_key(|(at, ..)| (at.path() != location.path(), at.path(), at.range.start));
+    let files = Files(labels.iter().map(|it| (name_of(it.0), it.0.source.lines())).collect());
+    report.add_labels(labels.into_iter().map(|(at, note, color)| {
+        Label::new(span(at)).with_message(printable(note)).with_color(color)
+    }));
+    diagnostic.help.iter().for_each(|help| report.add_help(printable(help)));
     let mut bytes = Vec::new();
-    _ = report.finish().write((path.clone(), location.source.lines()), &mut bytes);
+    _ = report.finish().write(files, &mut bytes);
     let text = String::from_utf8_lossy(&bytes);
     // ariadne colours a custom title whatever its configuration says.
     match text

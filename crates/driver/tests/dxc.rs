@@ -40,6 +40,7 @@ fn each_flag_means_what_its_option_does() {
         ("/DSCALE", "-D SCALE=1"),
         ("-HV 2018", "--hlsl-version 2018"),
         ("-Zpr", "--row-major"),
+        ("-Zi", "-g"),
         ("-enable-16bit-types", "--16bit-types"),
         ("-fvk-use-dx-layout", "--layout dx"),
         ("-fvk-use-gl-layout", "--layout gl"),
@@ -56,7 +57,7 @@ fn each_flag_means_what_its_option_does() {
         assert!(found == expected && found != plain, "{theirs}: {found}");
     }
     assert_eq!(
-        folder.text(&format!("{DXC} -O3 -Zi -Qstrip_debug -Wno-conversion -Fd a.pdb a.hlsl")),
+        folder.text(&format!("{DXC} -O3 -Qstrip_debug -Wno-conversion -Fd a.pdb a.hlsl")),
         plain
     );
     assert_eq!(folder.text("dxc a.hlsl /Tvs_4_0_level_9_1 -spirv"), plain);
@@ -75,6 +76,18 @@ fn the_module_and_its_text_go_where_asked() {
     assert_eq!(folder.text(&format!("{DXC} a.hlsl -Fo a.bin -Fca.txt")), "");
     assert_eq!(folder.read("a.bin"), folder.run("compile a.hlsl --stage vertex -o -").1);
     assert_eq!(folder.read("a.txt"), folder.text(&format!("{DXC} a.hlsl")).as_bytes());
+}
+
+#[test]
+fn a_header_holds_the_module_as_bytes() {
+    let folder = Folder::with(&[("a.hlsl", SHADER)]);
+    for (args, name) in [("", "g_main"), ("-E other ", "g_other"), ("-Vn code -E other ", "code")] {
+        folder.text(&format!("{DXC} {args}a.hlsl -Fh a.h -Fo a.spv"));
+        let header = folder.read_text("a.h");
+        let array = header.split_once(&format!("const unsigned char {name}[] = {{")).expect(name).1;
+        let bytes = array.split("0x").skip(1).map(|it| u8::from_str_radix(&it[..2], 16).unwrap());
+        assert_eq!(bytes.collect::<Vec<_>>(), folder.read("a.spv"));
+    }
 }
 
 #[test]
@@ -109,6 +122,7 @@ fn what_cannot_be_done_is_an_error_that_names_it() {
         ("-spirv a.hlsl", 2, "-T"),
         ("-spirv -T vs_6_0 a.hlsl -fvk-b-shift 1", 2, "-fvk-b-shift"),
         ("-spirv -T vs_6_0 absent.hlsl", 2, "absent.hlsl"),
+        ("-spirv -T vs_6_0 a.hlsl -Fo x -Fc x", 2, "both be written"),
         ("@absent.rsp", 2, "absent.rsp"),
     ] {
         let (found, output, message) = folder.run(&format!("dxc {args}"));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::Status;
+use crate::{Failure, Status};
 
 /// DXC's flag, and ours with `{0}` and so on for the values that follow it. DXC also lets the first
 /// value be joined to the flag.
@@ -13,6 +13,8 @@ const FLAGS: &[(&str, &str)] = &[
     ("HV", "--hlsl-version={0}"),
     ("MF", "--depfile={0}"),
     ("WX", "--warnings=error"),
+    ("Vn", "--array-name={0}"),
+    ("Zi", "-g"),
     ("Zpc", "--column-major"),
     ("Zpr", "--row-major"),
     ("Gis", "--strict-floats"),
@@ -47,22 +49,49 @@ const FLAGS: &[(&str, &str)] = &[
     ("fvk-use-gl-layout", "--layout=gl"),
     ("fvk-use-scalar-layout", "--layout=scalar"),
     ("vkbr", "--bind={0}:{1}={3}.{2}"),
-    // These are read again below.
-    ("T", "T{0}"),
-    ("Fo", "O{0}"),
-    ("Fc", "C{0}"),
-    ("MD", "M"),
-    ("spirv", "S"),
-    // Debugging and root signatures, which take a value and change nothing that runs.
-    ("Fd", "-{0}"),
-    ("fspv-debug", "-{0}"),
-    ("force-rootsig-ver", "-{0}"),
-    ("rootsig-define", "-{0}"),
 ];
+
+/// What a flag means to us.
+#[derive(Clone, Copy)]
+enum Meaning {
+    /// One of our options, as in [`FLAGS`].
+    Option(&'static str),
+    Profile,
+    /// A file of this kind.
+    Output(&'static str),
+    DepfileBesideInput,
+    Spirv,
+    /// It takes a value, and changes nothing that runs.
+    Ignored,
+}
+
+/// The flags that are not simply one of our options.
+const OTHER_FLAGS: &[(&str, Meaning)] = &[
+    ("T", Meaning::Profile),
+    ("Fo", Meaning::Output("spv")),
+    ("Fc", Meaning::Output("spvasm")),
+    ("Fh", Meaning::Output("c-bytes")),
+    ("MD", Meaning::DepfileBesideInput),
+    ("spirv", Meaning::Spirv),
+    ("Fd", Meaning::Ignored),
+    ("fspv-debug", Meaning::Ignored),
+    ("force-rootsig-ver", Meaning::Ignored),
+    ("rootsig-define", Meaning::Ignored),
+];
+
+impl Meaning {
+    fn value_count(self) -> usize {
+        match self {
+            Self::Option(ours) => ours.matches('{').count(),
+            Self::Profile | Self::Output(_) | Self::Ignored => 1,
+            Self::DepfileBesideInput | Self::Spirv => 0,
+        }
+    }
+}
 
 /// Flags that leave the meaning of the module alone: of optimization, validation, debugging and
 /// Direct3D's containers. Warnings' names are left out too.
-const WITHOUT_EFFECT: &str = "O O0 O1 O2 O3 Od Zi Zs Zss Zsb Vd Gec Ges Gfa Gfp nologo fcgl Qembed_debug Qstrip_debug \
+const WITHOUT_EFFECT: &str = "O O0 O1 O2 O3 Od Zs Zss Zsb Vd Gec Ges Gfa Gfp nologo fcgl Qembed_debug Qstrip_debug \
     Qstrip_priv Qstrip_reflect Qstrip_rootsignature all-resources-bound all_resources_bound res-may-alias \
     ffinite-math-only fno-finite-math-only fspv-preserve-interface fspv-reduce-load-size fspv-reflect \
     fspv-fix-func-call-arguments fvk-stage-io-order=decl";
@@ -79,10 +108,9 @@ const STAGES: [(&str, &str); 9] = [
     ("lib", "--library"),
 ];
 
-type Failure = (Status, String);
-
-fn usage(message: impl Into<String>) -> Failure {
-    (Status::UsageOrIo, message.into())
+/// DXC's users see a flag that we lack as they would a feature that we lack.
+fn unsupported(message: String) -> Failure {
+    Failure::Message(Status::Shader, message)
 }
 
 /// Replaces each `@file` with the arguments in it. Quotes group them, and backslashes are plain.
@@ -93,17 +121,15 @@ fn expand(arguments: &[String]) -> Result<Vec<String>, Failure> {
             all.push(argument.clone());
             continue;
         };
-        let bytes =
-            std::fs::read(path).map_err(|error| usage(format!("cannot read {path}: {error}")))?;
+        let bytes = std::fs::read(path)
+            .map_err(|error| Failure::usage(format!("cannot read {path}: {error}")))?;
         let mut is_quoted = false;
         let separates = |character: char| {
             is_quoted ^= character == '"';
             !is_quoted && character.is_whitespace()
         };
         all.extend(
-            encoding_rs::UTF_8
-                .decode(&bytes)
-                .0
+            relight::decode(&bytes)
                 .split(separates)
                 .filter(|it| !it.is_empty())
                 .map(|it| it.replace('"', "")),
@@ -112,108 +138,113 @@ fn expand(arguments: &[String]) -> Result<Vec<String>, Failure> {
     Ok(all)
 }
 
-/// Our spelling of a flag, with its values filled in.
-fn translate_flag(
+/// What a flag means, and its values.
+fn read_flag(
     flag: &str,
     rest: &mut impl Iterator<Item = String>,
-) -> Result<Option<String>, Failure> {
-    let fits = |&&(name, ours): &&(&str, &str)| {
-        flag == name || flag.starts_with(name) && ours.contains("{0}") && !ours.contains("{1}")
+) -> Result<Option<(Meaning, Vec<String>)>, Failure> {
+    let all = FLAGS
+        .iter()
+        .map(|&(name, ours)| (name, Meaning::Option(ours)))
+        .chain(OTHER_FLAGS.iter().copied());
+    let fits = |&(name, meaning): &(&str, Meaning)| {
+        flag == name || flag.starts_with(name) && meaning.value_count() == 1
     };
-    let Some(&(name, ours)) = FLAGS.iter().filter(fits).max_by_key(|it| it.0.len()) else {
+    let Some((name, meaning)) = all.filter(fits).max_by_key(|it| it.0.len()) else {
         return Ok(None);
     };
     let joined = Some(&flag[name.len()..])
         .filter(|it| !it.is_empty())
         .map(|it| it.strip_prefix('=').unwrap_or(it).to_owned());
-    let count = ours.matches('{').count();
-    let values: Vec<_> = joined.into_iter().chain(rest).take(count).collect();
-    if values.len() < count {
-        return Err(usage(format!("`-{name}` is missing a value")));
+    let values: Vec<_> = joined.into_iter().chain(rest).take(meaning.value_count()).collect();
+    if values.len() < meaning.value_count() {
+        return Err(Failure::usage(format!("`-{name}` is missing a value")));
     }
-    // What goes nowhere is a lone dash.
-    Ok(Some(if ours == "-{0}" {
-        "-".to_owned()
-    } else {
-        (0..).zip(&values).fold(ours.to_owned(), |text, (index, value)| {
-            text.replacen(&format!("{{{index}}}"), value, 1)
-        })
-    }))
+    Ok(Some((meaning, values)))
+}
+
+fn filled(ours: &str, values: &[String]) -> String {
+    (0..).zip(values).fold(ours.to_owned(), |text, (index, value)| {
+        text.replacen(&format!("{{{index}}}"), value, 1)
+    })
+}
+
+/// The flag that an argument is. A slash starts one too, unless it starts the path of a file.
+fn as_flag(argument: &str) -> Option<&str> {
+    let path = Path::new(argument);
+    let is_path =
+        || path.parent().is_some_and(|it| it.parent().is_some() && it.is_dir()) || path.exists();
+    (argument.strip_prefix("--").or(argument.strip_prefix('-')))
+        .or_else(|| argument.strip_prefix('/').filter(|_| !is_path()))
+}
+
+/// The options that a profile such as `ps_6_0` stands for.
+fn profile_options(profile: &str) -> Option<[String; 2]> {
+    let mut parts = profile.split('_');
+    let (kind, major, minor) = (parts.next()?, parts.next()?, parts.next()?);
+    let stage = STAGES.iter().find(|it| it.0 == kind)?.1;
+    Some([stage.to_owned(), format!("--shader-model={major}.{}", minor.replace('x', "8"))])
 }
 
 /// The arguments of `relight compile`, once for each output.
 pub fn translate(arguments: &[String]) -> Result<Vec<Vec<String>>, Failure> {
     let mut rest = expand(arguments)?.into_iter();
-    let (mut common, mut files, mut outputs) =
-        (vec!["relight dxc".to_owned(), "--lang=hlsl".to_owned()], Vec::new(), Vec::new());
+    let mut common = vec!["relight dxc".to_owned(), "--lang=hlsl".to_owned()];
+    let (mut files, mut outputs) = (Vec::new(), Vec::new());
     let (mut profile, mut is_spirv, mut wants_depfile) = (None, false, false);
     while let Some(argument) = rest.next() {
-        // A slash starts a flag too, unless it starts the path of a file.
-        let is_path = || {
-            Path::new(&argument).parent().is_some_and(|it| it.parent().is_some() && it.is_dir())
-                || Path::new(&argument).exists()
-        };
-        let Some(flag) = argument
-            .strip_prefix("--")
-            .or(argument.strip_prefix('-'))
-            .or(argument.strip_prefix('/').filter(|_| !is_path()))
-        else {
+        let Some(flag) = as_flag(&argument) else {
             files.push(argument);
             continue;
         };
         if WITHOUT_EFFECT.split(' ').any(|it| it == flag) || flag.starts_with('W') && flag != "WX" {
             continue;
         }
-        let unsupported =
-            || (Status::Shader, format!("relight does not support DXC's `{argument}`"));
-        let ours = translate_flag(flag, &mut rest)?.ok_or_else(unsupported)?;
-        match ours.split_at(1) {
-            ("-", "") => {}
-            ("T", name) => profile = Some(name.to_owned()),
-            ("O", path) => outputs.insert(0, ("spv", path.to_owned())),
-            ("C", path) => outputs.push(("spvasm", path.to_owned())),
-            ("M", _) => wants_depfile = true,
-            ("S", _) => is_spirv = true,
-            _ => common.push(ours),
+        let (meaning, mut values) = read_flag(flag, &mut rest)?
+            .ok_or_else(|| unsupported(format!("relight does not support DXC's `{argument}`")))?;
+        match meaning {
+            Meaning::Option(ours) => common.push(filled(ours, &values)),
+            Meaning::Profile => profile = values.pop(),
+            Meaning::Output(kind) => {
+                outputs.retain(|&(earlier, _)| earlier != kind);
+                outputs.push((kind, values.concat()));
+            }
+            Meaning::DepfileBesideInput => wants_depfile = true,
+            Meaning::Spirv => is_spirv = true,
+            Meaning::Ignored => {}
         }
     }
     if !is_spirv {
-        return Err((
-            Status::Shader,
+        return Err(unsupported(
             "relight writes only SPIR-V, so `-spirv` must be given".to_owned(),
         ));
     }
-    let profile = profile.ok_or_else(|| usage("a profile must be given, as in `-T ps_6_0`"))?;
-    let mut parts = profile.split('_');
-    let stage = parts.next().and_then(|kind| STAGES.iter().find(|it| it.0 == kind));
-    let (Some(stage), Some(major), Some(minor)) = (stage, parts.next(), parts.next()) else {
-        return Err((
-            Status::Shader,
-            format!("`{profile}` is not a profile that relight supports"),
-        ));
+    let profile =
+        profile.ok_or_else(|| Failure::usage("a profile must be given, as in `-T ps_6_0`"))?;
+    common.extend(profile_options(&profile).ok_or_else(|| {
+        unsupported(format!("`{profile}` is not a profile that relight supports"))
+    })?);
+    let [file] = &files[..] else {
+        return Err(Failure::usage("exactly one input file must be given"));
     };
-    common.extend([
-        stage.1.to_owned(),
-        format!("--shader-model={major}.{}", minor.replace('x', "8")),
-    ]);
-    let [file] = &files[..] else { return Err(usage("exactly one input file must be given")) };
     if outputs.is_empty() {
         outputs.push(("spvasm", "-".to_owned()));
     }
+    if outputs.iter().any(|it| it.0 == "c-bytes") {
+        let entry =
+            common.iter().rev().find_map(|it| it.strip_prefix("--entry=")).unwrap_or("main");
+        // Before any `-Vn`, which then replaces it.
+        common.insert(1, format!("--array-name=g_{entry}"));
+    }
+    // Ninja wants the module to be the first target in a depfile.
+    outputs.sort_by_key(|it| it.0 != "spv");
     if wants_depfile && !common.iter().any(|it| it.starts_with("--depfile=")) {
         common.push(format!("--depfile={}", Path::new(file).with_extension("d").display()));
     }
-    let run = |(index, (emit, path)): (usize, (&str, String))| {
-        let kept = common.iter().filter(|it| index == 0 || !it.starts_with("--depfile=")).cloned();
-        let quiet = (index > 0).then(|| "--warnings=hide".to_owned());
-        kept.chain(quiet)
-            .chain([
-                format!("--emit={emit}"),
-                format!("--output={path}"),
-                "--".to_owned(),
-                file.clone(),
-            ])
-            .collect()
+    let run = |(kind, path): (&str, String)| {
+        let own =
+            [format!("--emit={kind}"), format!("--output={path}"), "--".to_owned(), file.clone()];
+        common.iter().cloned().chain(own).collect()
     };
-    Ok(outputs.into_iter().enumerate().map(run).collect())
+    Ok(outputs.into_iter().map(run).collect())
 }

@@ -1,21 +1,23 @@
 //! The command line, which is a thin client of the library.
 
 mod arguments;
-mod depfile;
+mod build;
+mod compile;
 mod dxc;
-mod hlsl_arguments;
+mod events;
 mod messages;
-mod outputs;
+mod settings;
+mod watch;
 
+use std::io::Write;
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
-use clap::Parser;
-use relight::{Compiler, Diagnostic, Error, ErrorKind};
+use clap::{CommandFactory, Parser};
+use relight::{Compiler, Error, ErrorKind};
 
-use crate::arguments::{Arguments, Command, Compile, Inputs, MessageFormat, Warnings};
-use crate::outputs::Destination;
+use crate::arguments::{Arguments, Command, Compile, MessageFormat};
 
 /// A short run spends much of its time in the system's allocator and its page faults.
 #[global_allocator]
@@ -30,134 +32,97 @@ enum Status {
     Internal = 3,
 }
 
+impl Status {
+    fn of(error: &Error) -> Self {
+        match error.kind() {
+            ErrorKind::Shader => Self::Shader,
+            ErrorKind::Io | ErrorKind::Project => Self::UsageOrIo,
+            _ => Self::Internal,
+        }
+    }
+}
+
+/// What stops a command as a whole.
+enum Failure {
+    Message(Status, String),
+    Library(Error),
+}
+
+impl Failure {
+    fn usage(message: impl Into<String>) -> Self {
+        Self::Message(Status::UsageOrIo, message.into())
+    }
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Message(_, message) => message.fmt(f),
+            Self::Library(error) => error.fmt(f),
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Library(error)
+    }
+}
+
 fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    let command = ManuallyDrop::new(parse());
     // Freeing the database would only delay the exit.
-    let compiler = ManuallyDrop::new(Compiler::new());
-    let status = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match &command {
-        Command::Check(inputs) => check(&compiler, inputs),
-        Command::Compile(arguments) => compile(&compiler, arguments),
-        Command::Dxc { arguments } => dxc(&compiler, arguments),
-    }));
+    let mut compiler = ManuallyDrop::new(Compiler::new());
+    let status = catch_unwind(AssertUnwindSafe(|| run(&mut compiler, &command)));
     ExitCode::from(status.unwrap_or(Status::Internal) as u8)
 }
 
-fn fail(format: MessageFormat, status: Status, message: &str) -> Status {
-    format.error(message);
-    status
-}
-
-fn report(inputs: &Inputs, error: &Error) -> Status {
-    match error.kind() {
-        ErrorKind::Shader => {
-            inputs.message_format.diagnostics(error.diagnostics());
-            Status::Shader
+/// Build systems start `compile` and `dxc` once for each shader, so those do not pay for setting up
+/// the options of the other commands.
+fn parse() -> Command {
+    let arguments = || std::env::args_os().skip(1);
+    let quick = match arguments().next() {
+        Some(name) if name == "compile" => {
+            Compile::try_parse_from(arguments()).ok().map(Command::Compile)
         }
-        ErrorKind::Io => fail(inputs.message_format, Status::UsageOrIo, &error.to_string()),
-        _ => fail(inputs.message_format, Status::Internal, &error.to_string()),
-    }
-}
-
-fn warn(inputs: &Inputs, warnings: &[Diagnostic]) -> Status {
-    if inputs.warnings != Warnings::Hide {
-        inputs.message_format.diagnostics(warnings);
-    }
-    if inputs.warnings == Warnings::Error
-        && warnings.iter().any(|it| it.severity == relight::Severity::Warning)
-    {
-        return fail(
-            inputs.message_format,
-            Status::Shader,
-            "there are warnings, which the options make errors",
-        );
-    }
-    Status::Success
-}
-
-fn check(compiler: &Compiler, inputs: &Inputs) -> Status {
-    let options = inputs.options();
-    let results =
-        compiler.in_parallel(&inputs.files, |snapshot, path| snapshot.check(path, &options));
-    let statuses = results.iter().map(|result| {
-        result
-            .as_ref()
-            .map_or_else(|error| report(inputs, error), |warnings| warn(inputs, warnings))
-    });
-    statuses.max().unwrap_or(Status::Success)
-}
-
-fn dxc(compiler: &Compiler, arguments: &[String]) -> Status {
-    match dxc::translate(arguments) {
-        Ok(runs) => runs
-            .iter()
-            .map(|run| compile(compiler, &Compile::parse_from(run)))
-            .find(|&it| it != Status::Success)
-            .unwrap_or(Status::Success),
-        Err((status, message)) => fail(MessageFormat::Human, status, &message),
-    }
-}
-
-/// What is made from one input.
-struct Product {
-    bytes: Vec<u8>,
-    warnings: Vec<Diagnostic>,
-    files: Vec<PathBuf>,
-}
-
-fn compile(compiler: &Compiler, arguments: &Compile) -> Status {
-    let (inputs, (view, extension)) = (&arguments.inputs, arguments.emit.parts());
-    let format = inputs.message_format;
-    let options = match arguments.options() {
-        Ok(options) => options,
-        Err(message) => return fail(format, Status::Shader, &message),
-    };
-    let destinations = match outputs::plan(
-        &inputs.files,
-        arguments.output.as_deref(),
-        extension,
-        view.is_some(),
-    ) {
-        Ok(destinations) => destinations,
-        Err(message) => return fail(format, Status::UsageOrIo, &message),
-    };
-    let results = compiler.in_parallel(&inputs.files, |snapshot, path| match view {
-        Some(view) => Ok(Product {
-            bytes: snapshot.view(path, &options, view)?.into_bytes(),
-            warnings: snapshot.check(path, &options)?,
-            files: snapshot.files(path, &options)?,
-        }),
-        None => snapshot.compile(path, &options).map(|it| Product {
-            bytes: it.to_bytes(),
-            warnings: it.warnings().to_vec(),
-            files: it.files().to_vec(),
-        }),
-    });
-    let write = |destination: &Destination, bytes: &[u8], read: &[PathBuf]| match destination
-        .write(bytes, read)
-    {
-        Ok(()) => Status::Success,
-        Err(error) => {
-            fail(format, Status::UsageOrIo, &format!("cannot write {destination}: {error}"))
+        Some(name) if name == "dxc" => {
+            let arguments: Option<_> =
+                arguments().skip(1).map(|it| it.into_string().ok()).collect();
+            arguments.map(|arguments| Command::Dxc { arguments })
         }
+        _ => None,
     };
-    let (mut status, mut rules, mut read) = (Status::Success, String::new(), Vec::new());
-    for (result, destination) in results.into_iter().zip(&destinations) {
-        status = status.max(match result {
-            Ok(product) if warn(inputs, &product.warnings) != Status::Success => Status::Shader,
-            Ok(product) => {
-                rules.extend(
-                    arguments.depfile.as_ref().map(|_| depfile::rule(destination, &product.files)),
-                );
-                read.extend_from_slice(&product.files);
-                write(destination, &product.bytes, &product.files[1..])
-            }
-            Err(error) => report(inputs, &error),
-        });
-    }
-    match &arguments.depfile {
-        Some(path) if status == Status::Success => {
-            write(&Destination::File(path.clone()), rules.as_bytes(), &read)
+    quick.unwrap_or_else(|| Arguments::parse().command)
+}
+
+fn run(compiler: &mut Compiler, command: &Command) -> Status {
+    let (format, result) = match command {
+        Command::Compile(it) => (it.common.message_format, compile::compile(compiler, it)),
+        Command::Check(it) if it.files.is_empty() => {
+            (it.common.message_format, build::check(compiler, it))
         }
-        _ => status,
+        Command::Check(it) => (it.common.message_format, compile::check(compiler, it)),
+        Command::Build(it) => (it.common.message_format, build::build(compiler, it)),
+        Command::Watch(it) => (it.common.message_format, watch::watch(compiler, it)),
+        Command::Dxc { arguments } => (MessageFormat::Human, dxc(compiler, arguments)),
+        Command::Completions { shell } => (MessageFormat::Human, completions(*shell)),
+    };
+    result.unwrap_or_else(|failure| format.failure(&failure))
+}
+
+fn dxc(compiler: &mut Compiler, arguments: &[String]) -> Result<Status, Failure> {
+    let runs: Vec<_> = dxc::translate(arguments)?.iter().map(Compile::parse_from).collect();
+    compile::compile_together(compiler, &runs)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
+    // Not straight to standard output, where a closed pipe would be a panic.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "relight", &mut script);
+    match std::io::stdout().write_all(&script) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure::usage(format!("cannot write standard output: {error}")))
+        }
+        _ => Ok(Status::Success),
     }
 }

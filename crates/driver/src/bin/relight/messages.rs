@@ -2,13 +2,42 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use relight::{Diagnostic, Location, Style};
+use relight::project::Report;
+use relight::{Diagnostic, Error, Location, Style};
 use serde_json::{Value, json};
 
 use crate::arguments::MessageFormat;
+use crate::{Failure, Status};
 
 impl MessageFormat {
-    pub fn diagnostics(self, diagnostics: &[Diagnostic]) {
+    pub fn report(self, report: &Report) -> Status {
+        let mut last_message = String::new();
+        for outcome in &report.outcomes {
+            self.diagnostics(&outcome.diagnostics);
+            let other = outcome.error.iter().filter(|it| it.diagnostics().is_empty());
+            // Each permutation of a file that cannot be read has the same message.
+            if let Some(message) = other.map(Error::to_string).find(|it| *it != last_message) {
+                self.error(&message);
+                last_message = message;
+            }
+        }
+        report.errors().map(Status::of).max().unwrap_or(Status::Success)
+    }
+
+    pub fn failure(self, failure: &Failure) -> Status {
+        match failure {
+            Failure::Library(error) if !error.diagnostics().is_empty() => {
+                self.diagnostics(error.diagnostics())
+            }
+            _ => self.error(&failure.to_string()),
+        }
+        match failure {
+            Failure::Message(status, _) => *status,
+            Failure::Library(error) => Status::of(error),
+        }
+    }
+
+    fn diagnostics(self, diagnostics: &[Diagnostic]) {
         if diagnostics.is_empty() {
             return;
         }
@@ -25,17 +54,32 @@ impl MessageFormat {
     }
 
     /// An error that is not about a place in a shader.
-    pub fn error(self, message: &str) {
+    fn error(self, message: &str) {
         write(&match self {
-            Self::Json => format!("{}\n", json!({ "severity": "error", "message": message })),
-            Self::Human | Self::Short => format!("error: {message}\n"),
+            Self::Json => format!("{}\n", plain_error(message)),
+            Self::Human | Self::Short => format!("error: {}\n", printable(message)),
         });
     }
 }
 
 /// If standard error is closed there is nobody to tell, and the exit status still says it.
-fn write(text: &str) {
+pub fn write(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "?")
+}
+
+pub fn plain_error(message: &str) -> Value {
+    json!({ "severity": "error", "message": message })
+}
+
+pub fn error_to_json(error: &Error) -> Vec<Value> {
+    match error.diagnostics() {
+        [] => vec![plain_error(&error.to_string())],
+        diagnostics => diagnostics.iter().map(to_json).collect(),
+    }
 }
 
 fn to_json(diagnostic: &Diagnostic) -> Value {

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::outputs::Destination;
+use super::{Destination, Job, STANDARD_INPUT};
 
 fn escape(path: &Path) -> String {
     let mut text = String::new();
     for character in path.to_string_lossy().chars() {
         match character {
             '$' => text.push('$'),
+            // The colon of a drive on Windows needs none.
+            ':' if !cfg!(windows) => text.push('\\'),
             ' ' | '#' | '\t' => {
                 // Backslashes before an escape are doubled, and all others stand for themselves.
                 let count = text.chars().rev().take_while(|&it| it == '\\').count();
@@ -23,12 +25,13 @@ fn escape(path: &Path) -> String {
 }
 
 /// Each included file is a target too, so that deleting one does not stop the build.
-pub fn rule(output: &Destination, files: &[PathBuf]) -> String {
-    let target = match output {
-        Destination::File(path) => escape(path),
-        Destination::Stdout => "-".to_owned(),
+pub(super) fn rule(job: &Job, files: &[PathBuf]) -> String {
+    let target = match job.outputs.first() {
+        Some((_, Destination::File(path))) => escape(path),
+        _ => "-".to_owned(),
     };
-    let files: Vec<_> = files.iter().map(|it| escape(it)).collect();
-    let empty_rules: String = files.iter().skip(1).map(|it| format!("{it}:\n")).collect();
-    format!("{target}: {}\n{empty_rules}", files.join(" \\\n  "))
+    let on_disk = files.iter().filter(|it| it.as_os_str() != STANDARD_INPUT);
+    let prerequisites: Vec<_> = on_disk.map(|it| escape(it)).collect();
+    let empty_rules: String = files.iter().skip(1).map(|it| format!("{}:\n", escape(it))).collect();
+    format!("{target}: {}\n{empty_rules}", prerequisites.join(" \\\n  "))
 }
