@@ -27,7 +27,8 @@ impl Unit<'_> {
         }
         let mut sources = Sources::default();
         self.add_source(&mut sources, self.path, &self.file.text);
-        for file in self.hlsl.iter().flat_map(|&unit| hlsl::files_read(self.db, unit)) {
+        let included = self.hlsl.iter().flat_map(|&unit| hlsl::files_read(self.db, unit));
+        for file in included.chain(self.imported().iter().map(|it| &it.source)) {
             if let Some(text) = file.text(self.db) {
                 self.add_source(&mut sources, file.path(self.db), text);
             }

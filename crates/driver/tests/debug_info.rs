@@ -96,3 +96,18 @@ fn includes_are_named_alike_wherever_the_project_is() {
     assert_eq!(lines_of(&assembly, "OpFMul"), expected.map(|(file, line)| (file.to_owned(), line)));
     assert_eq!(assembly, compile(Path::new("")));
 }
+
+#[test]
+fn an_imported_function_has_the_lines_of_its_own_file() {
+    let mut compiler = Compiler::with_loader(|_| Err(std::io::ErrorKind::NotFound.into()));
+    let folder = std::env::temp_dir();
+    compiler.set_file(folder.join("util/scale.wesl"), WGSL.split("@fragment").next().unwrap());
+    compiler.set_file(
+        folder.join("a.wesl"),
+        "import package::util::scale::twice;
+         @fragment fn main(@location(0) x: f32) -> @location(0) f32 { return twice(x); }",
+    );
+    let assembly = compiler.view(folder.join("a.wesl"), &debug(), View::Assembly).unwrap();
+    assert_eq!(lines_of(&assembly, "OpFMul"), [("util/scale.wesl".to_owned(), 3)]);
+    assert_eq!(assembly.matches("OpSource ").count(), 2);
+}

@@ -1,4 +1,4 @@
-//! What reflection says, and that a device with just what it lists would take the module.
+//! What reflection says about a module, and about the device that it needs.
 
 use relight::reflection::{Descriptor, Number, Reflection, Size, Type};
 use relight::{Compiler, ErrorKind, Layout, Options, Target, View};
@@ -182,6 +182,10 @@ fn needs_that_no_capability_shows_are_found() {
     assert_eq!(
         compute(maps, "o[0] = maps[o[1]][int2(0, 0)];", recent()),
         "shaderSampledImageArrayDynamicIndexing"
+    );
+    assert_eq!(
+        compute("Buffer<uint> all[4];", "o[0] = all[o[1]][0];", Options::default()),
+        "shaderUniformTexelBufferArrayDynamicIndexing VK_EXT_descriptor_indexing"
     );
     assert_eq!(
         compute("groupshared uint64_t n;", "InterlockedAdd(n, 1);", recent()),

@@ -1,9 +1,10 @@
 //! SPIR-V's names for built-in values, formats, stages and modes, and what each requires.
 
-use relight_hir::{Builtin, ModeKind, Stage, TexelFormat};
+use relight_hir::{Builtin, Dimension, ModeKind, Space, Stage, TexelFormat, Type};
 use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, ImageFormat};
 
 use crate::Target;
+use crate::reflection::Descriptor;
 
 pub(crate) fn builtin(builtin: Builtin, stage: Stage) -> (BuiltIn, Option<Capability>) {
     use {BuiltIn as S, Builtin as B, Capability as C};
@@ -111,6 +112,54 @@ pub(crate) fn format(format: TexelFormat) -> (ImageFormat, bool) {
     }
 }
 
+pub(crate) fn descriptor(contents: Type, space: Space) -> Descriptor {
+    match (contents, space) {
+        (_, Space::Uniform) => Descriptor::UniformBuffer,
+        (_, Space::Storage) => Descriptor::StorageBuffer,
+        (Type::Image(image), _) => match (image.dimension, image.access()) {
+            (Dimension::Subpass, _) => Descriptor::InputAttachment,
+            (Dimension::Buffer, None) => Descriptor::UniformTexelBuffer,
+            (Dimension::Buffer, Some(_)) => Descriptor::StorageTexelBuffer,
+            (_, None) if image.combined => Descriptor::CombinedImageSampler,
+            (_, None) => Descriptor::SampledImage,
+            (_, Some(_)) => Descriptor::StorageImage,
+        },
+        (Type::AccelerationStructure, _) => Descriptor::AccelerationStructure,
+        _ => Descriptor::Sampler,
+    }
+}
+
+/// What an array of descriptors needs for an index that is not constant, and one that is not uniform.
+pub(crate) fn indexing(descriptor: Descriptor) -> Option<(Capability, Capability)> {
+    use {Capability as C, Descriptor as D};
+    Some(match descriptor {
+        D::Sampler | D::CombinedImageSampler | D::SampledImage => {
+            (C::SampledImageArrayDynamicIndexing, C::SampledImageArrayNonUniformIndexing)
+        }
+        D::StorageImage => {
+            (C::StorageImageArrayDynamicIndexing, C::StorageImageArrayNonUniformIndexing)
+        }
+        D::UniformTexelBuffer => (
+            C::UniformTexelBufferArrayDynamicIndexing,
+            C::UniformTexelBufferArrayNonUniformIndexing,
+        ),
+        D::StorageTexelBuffer => (
+            C::StorageTexelBufferArrayDynamicIndexing,
+            C::StorageTexelBufferArrayNonUniformIndexing,
+        ),
+        D::UniformBuffer => {
+            (C::UniformBufferArrayDynamicIndexing, C::UniformBufferArrayNonUniformIndexing)
+        }
+        D::StorageBuffer => {
+            (C::StorageBufferArrayDynamicIndexing, C::StorageBufferArrayNonUniformIndexing)
+        }
+        D::InputAttachment => {
+            (C::InputAttachmentArrayDynamicIndexing, C::InputAttachmentArrayNonUniformIndexing)
+        }
+        D::AccelerationStructure => return None,
+    })
+}
+
 pub(crate) fn model(stage: Stage) -> (ExecutionModel, Capability) {
     use {Capability as C, ExecutionModel as M};
     match stage {
@@ -216,7 +265,11 @@ pub(crate) fn extension(capability: Capability, target: Target) -> Option<&'stat
         C::DenormPreserve | C::DenormFlushToZero | C::SignedZeroInfNanPreserve => {
             until(T::Vulkan1_1Spirv1_4, "SPV_KHR_float_controls")
         }
-        C::ShaderNonUniform | C::RuntimeDescriptorArray => {
+        C::ShaderNonUniform
+        | C::RuntimeDescriptorArray
+        | C::InputAttachmentArrayDynamicIndexing
+        | C::UniformTexelBufferArrayDynamicIndexing
+        | C::StorageTexelBufferArrayDynamicIndexing => {
             until(T::Vulkan1_2, "SPV_EXT_descriptor_indexing")
         }
         C::PhysicalStorageBufferAddresses => until(T::Vulkan1_2, "SPV_KHR_physical_storage_buffer"),

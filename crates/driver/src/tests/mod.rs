@@ -4,6 +4,7 @@ mod cut_offs;
 mod hlsl_cut_offs;
 mod imports;
 mod random_edits;
+mod reflection;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};

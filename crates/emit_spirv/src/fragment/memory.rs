@@ -1,12 +1,12 @@
 //! Pointers, and the instructions that use them.
 
-use relight_hir::{AtomicOp, Barrier, Dimension, Scalar, Space, Type};
+use relight_hir::{AtomicOp, Barrier, Scalar, Space, Type};
 use relight_lower::ir::{InstKind, ValueId};
 use rspirv::spirv::{Capability, Decoration, MemoryAccess, MemorySemantics, Op as S, Scope};
 
 use super::{Emitter, Id, Need};
 use crate::link::is_wrapped;
-use crate::opcodes;
+use crate::{enumerants, opcodes};
 
 impl<'db> Emitter<'db> {
     /// Whether a variable is an array of descriptors, and the type of what each holds.
@@ -35,29 +35,25 @@ impl<'db> Emitter<'db> {
             self.number(0);
         }
         self.values(indices).end();
-        if is_array && self.non_uniform.contains(&value) {
-            self.declare_non_uniform(self.ids[value.index()], args[0]);
+        if is_array {
+            self.choose_descriptor(value, self.ids[value.index()], args);
         }
     }
 
-    fn declare_non_uniform(&mut self, pointer: Id, variable: ValueId) {
-        use Capability as C;
-        let capability = match (self.contents(variable).1, self.f[variable].kind.pointer_space()) {
-            (Type::Image(image), _) => match (image.dimension, image.access()) {
-                (Dimension::Subpass, _) => C::InputAttachmentArrayNonUniformIndexing,
-                (Dimension::Buffer, None) => C::UniformTexelBufferArrayNonUniformIndexing,
-                (Dimension::Buffer, Some(_)) => C::StorageTexelBufferArrayNonUniformIndexing,
-                (_, None) => C::SampledImageArrayNonUniformIndexing,
-                (_, Some(_)) => C::StorageImageArrayNonUniformIndexing,
-            },
-            (Type::Sampler { .. }, _) => C::SampledImageArrayNonUniformIndexing,
-            (_, Some(Space::Uniform)) => C::UniformBufferArrayNonUniformIndexing,
-            (_, Some(Space::Storage)) => C::StorageBufferArrayNonUniformIndexing,
-            _ => C::ShaderNonUniform,
-        };
-        self.require(C::ShaderNonUniform);
-        self.require(capability);
-        self.decorate(pointer, Decoration::NonUniform);
+    /// Declares how `value`, whose id is `pointer`, chooses among an array of descriptors.
+    fn choose_descriptor(&mut self, value: ValueId, pointer: Id, args: &[ValueId]) {
+        let [variable, index, ..] = *args else { return };
+        let space = self.f[variable].kind.pointer_space().unwrap_or(Space::Handle);
+        let capabilities =
+            enumerants::indexing(enumerants::descriptor(self.contents(variable).1, space));
+        if !matches!(self.f[index].kind, InstKind::Constant(_) | InstKind::Override(_)) {
+            capabilities.inspect(|&(dynamic, _)| self.require(dynamic));
+        }
+        if self.non_uniform.contains(&value) {
+            self.require(Capability::ShaderNonUniform);
+            capabilities.inspect(|&(_, non_uniform)| self.require(non_uniform));
+            self.decorate(pointer, Decoration::NonUniform);
+        }
     }
 
     /// A pointer that can be loaded from, which the variable of a wrapped buffer is not.
@@ -93,9 +89,7 @@ impl<'db> Emitter<'db> {
             let ty = self.need(Need::BlockPointer(decl));
             block = self.fresh();
             self.begin(S::AccessChain).id(ty).id(block).values(args).end();
-            if self.non_uniform.contains(&value) {
-                self.declare_non_uniform(block, args[0]);
-            }
+            self.choose_descriptor(value, block, args);
         }
         let member = if let Type::Struct(it) = self.contents(args[0]).1 {
             it.members(self.db).len() - 1

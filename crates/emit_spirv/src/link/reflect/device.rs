@@ -81,6 +81,7 @@ impl<'db> Survey<'_, 'db> {
             match table::capability(capability, target) {
                 Some(Enable::Nothing) => {}
                 Some(Enable::Feature(name)) => self.feature(name),
+                Some(Enable::FeatureAlike) => self.feature(&format!("shader{capability:?}")),
                 Some(Enable::FeatureOf(name, extension)) => self.feature_of(name, extension),
                 Some(Enable::SubgroupOperation(name)) => {
                     self.needs.properties.push(format!("VK_SUBGROUP_FEATURE_{name}_BIT"))
@@ -159,15 +160,6 @@ impl<'db> Survey<'_, 'db> {
             InstKind::Global(decl, Space::Uniform) if matches!(inst.ty, hir::Type::Bytes(_)) => {
                 self.raw.insert(self.indices[&decl]);
             }
-            InstKind::Access(_) | InstKind::Op(Op::ArrayLength) => {
-                if let [variable, index, ..] = *args
-                    && let InstKind::Global(decl, _) = f[variable].kind
-                    && decl.global(db).descriptor_levels > 0
-                    && !matches!(f[index].kind, InstKind::Constant(_) | InstKind::Override(_))
-                {
-                    self.dynamic_index(self.module.bindings[self.indices[&decl]].descriptor);
-                }
-            }
             InstKind::Op(Op::Atomic(_))
                 if f[args[0]].ty.scalar().is_some_and(|it| it.bits() == 64) =>
             {
@@ -202,19 +194,6 @@ impl<'db> Survey<'_, 'db> {
                 }
             }
             _ => {}
-        }
-    }
-
-    fn dynamic_index(&mut self, descriptor: Descriptor) {
-        use Descriptor as D;
-        let kind = match descriptor {
-            D::AccelerationStructure => return,
-            D::Sampler | D::CombinedImageSampler => D::SampledImage,
-            other => other,
-        };
-        self.feature(&format!("shader{kind:?}ArrayDynamicIndexing"));
-        if matches!(kind, D::InputAttachment | D::UniformTexelBuffer | D::StorageTexelBuffer) {
-            self.extension(table::INDEXING);
         }
     }
 

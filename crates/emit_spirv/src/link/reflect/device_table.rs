@@ -14,7 +14,6 @@ const V1_4: Option<Target> = Some(Target::Vulkan1_4);
 
 pub(super) const ATOMIC_INT64: Extension = ("VK_KHR_shader_atomic_int64", V1_2);
 pub(super) const EXTENDED_TYPES: Extension = ("VK_KHR_shader_subgroup_extended_types", V1_2);
-pub(super) const INDEXING: Extension = ("VK_EXT_descriptor_indexing", V1_2);
 pub(super) const RELAXED_LAYOUT: Extension = ("VK_KHR_relaxed_block_layout", V1_1);
 pub(super) const SCALAR_LAYOUT: Extension = ("VK_EXT_scalar_block_layout", V1_2);
 pub(super) const SIZE_CONTROL: Extension = ("VK_EXT_subgroup_size_control", V1_3);
@@ -24,6 +23,8 @@ pub(super) enum Enable {
     /// Nothing more than the module's extensions, and what its code is found to need.
     Nothing,
     Feature(&'static str),
+    /// The feature whose name is the capability's, after `shader`.
+    FeatureAlike,
     /// A feature of an extension that the module's own extensions do not bring.
     FeatureOf(&'static str, Extension),
     SubgroupOperation(&'static str),
@@ -33,7 +34,6 @@ pub(super) fn capability(capability: Capability, target: Target) -> Option<Enabl
     use {Capability as C, Enable::*};
     const SMALL_TYPES: Extension = ("VK_KHR_shader_float16_int8", V1_2);
     const FEEDBACK: Extension = ("VK_EXT_transform_feedback", None);
-    let indexing = |feature| FeatureOf(feature, INDEXING);
     Some(match capability {
         C::Matrix | C::Shader | C::InputAttachment | C::Sampled1D | C::Image1D => Nothing,
         C::SampledBuffer | C::ImageBuffer | C::ImageQuery | C::DerivativeControl => Nothing,
@@ -98,28 +98,21 @@ pub(super) fn capability(capability: Capability, target: Target) -> Option<Enabl
         C::VulkanMemoryModel => Feature("vulkanMemoryModel"),
         C::VulkanMemoryModelDeviceScope => Feature("vulkanMemoryModelDeviceScope"),
 
-        C::RuntimeDescriptorArray => indexing("runtimeDescriptorArray"),
-        C::UniformBufferArrayNonUniformIndexing => {
-            indexing("shaderUniformBufferArrayNonUniformIndexing")
-        }
-        C::SampledImageArrayNonUniformIndexing => {
-            indexing("shaderSampledImageArrayNonUniformIndexing")
-        }
-        C::StorageBufferArrayNonUniformIndexing => {
-            indexing("shaderStorageBufferArrayNonUniformIndexing")
-        }
-        C::StorageImageArrayNonUniformIndexing => {
-            indexing("shaderStorageImageArrayNonUniformIndexing")
-        }
-        C::InputAttachmentArrayNonUniformIndexing => {
-            indexing("shaderInputAttachmentArrayNonUniformIndexing")
-        }
-        C::UniformTexelBufferArrayNonUniformIndexing => {
-            indexing("shaderUniformTexelBufferArrayNonUniformIndexing")
-        }
-        C::StorageTexelBufferArrayNonUniformIndexing => {
-            indexing("shaderStorageTexelBufferArrayNonUniformIndexing")
-        }
+        C::RuntimeDescriptorArray => Feature("runtimeDescriptorArray"),
+        C::UniformBufferArrayDynamicIndexing
+        | C::SampledImageArrayDynamicIndexing
+        | C::StorageBufferArrayDynamicIndexing
+        | C::StorageImageArrayDynamicIndexing
+        | C::InputAttachmentArrayDynamicIndexing
+        | C::UniformTexelBufferArrayDynamicIndexing
+        | C::StorageTexelBufferArrayDynamicIndexing
+        | C::UniformBufferArrayNonUniformIndexing
+        | C::SampledImageArrayNonUniformIndexing
+        | C::StorageBufferArrayNonUniformIndexing
+        | C::StorageImageArrayNonUniformIndexing
+        | C::InputAttachmentArrayNonUniformIndexing
+        | C::UniformTexelBufferArrayNonUniformIndexing
+        | C::StorageTexelBufferArrayNonUniformIndexing => FeatureAlike,
 
         C::GroupNonUniform => SubgroupOperation("BASIC"),
         C::GroupNonUniformVote => SubgroupOperation("VOTE"),
@@ -171,7 +164,7 @@ pub(super) fn extension_feature(name: &str) -> Option<&'static str> {
 const EXTENSIONS: &[(&str, Extension)] = &[
     ("SPV_AMD_shader_early_and_late_fragment_tests", ("VK_AMD_shader_early_and_late_fragment_tests", None)),
     ("SPV_EXT_demote_to_helper_invocation", ("VK_EXT_shader_demote_to_helper_invocation", V1_3)),
-    ("SPV_EXT_descriptor_indexing", INDEXING),
+    ("SPV_EXT_descriptor_indexing", ("VK_EXT_descriptor_indexing", V1_2)),
     ("SPV_EXT_fragment_fully_covered", ("VK_EXT_conservative_rasterization", None)),
     ("SPV_EXT_fragment_shader_interlock", ("VK_EXT_fragment_shader_interlock", None)),
     ("SPV_EXT_mesh_shader", ("VK_EXT_mesh_shader", None)),

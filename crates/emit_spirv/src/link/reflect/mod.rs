@@ -18,9 +18,9 @@ use self::types::Types;
 use super::modules::Slot;
 use super::usage::Used;
 use super::{Linker, instructions, link};
-use crate::SourceLanguage;
 use crate::fragment::OWN_ID;
 use crate::reflection::*;
+use crate::{SourceLanguage, enumerants};
 
 /// The module must link.
 #[salsa::tracked(no_eq)]
@@ -125,7 +125,7 @@ impl<'a, 'db> Reflector<'a, 'db> {
             name: global.name.to_string(),
             set: self.decoration(id, Decoration::DescriptorSet).unwrap_or(0),
             binding: self.decoration(id, Decoration::Binding).unwrap_or(0),
-            descriptor: descriptor(contents, global.memory.space),
+            descriptor: enumerants::descriptor(contents, global.memory.space),
             count: self.linker.descriptor_count(global),
             access: image.map_or(global.memory.access, |it| it.access().unwrap_or(Access::Read)),
             contents: global.memory.space.has_layout().then(|| self.types.contents(global)),
@@ -249,23 +249,6 @@ impl<'a, 'db> Reflector<'a, 'db> {
             },
             stream: number(D::Stream).unwrap_or(0),
         }
-    }
-}
-
-fn descriptor(contents: hir::Type, space: Space) -> Descriptor {
-    match (contents, space) {
-        (_, Space::Uniform) => Descriptor::UniformBuffer,
-        (_, Space::Storage) => Descriptor::StorageBuffer,
-        (hir::Type::Image(image), _) => match (image.dimension, image.access()) {
-            (hir::Dimension::Subpass, _) => Descriptor::InputAttachment,
-            (hir::Dimension::Buffer, None) => Descriptor::UniformTexelBuffer,
-            (hir::Dimension::Buffer, Some(_)) => Descriptor::StorageTexelBuffer,
-            (_, None) if image.combined => Descriptor::CombinedImageSampler,
-            (_, None) => Descriptor::SampledImage,
-            (_, Some(_)) => Descriptor::StorageImage,
-        },
-        (hir::Type::AccelerationStructure, _) => Descriptor::AccelerationStructure,
-        _ => Descriptor::Sampler,
     }
 }
 
