@@ -4,6 +4,7 @@ mod cold;
 mod edit;
 mod inputs;
 mod peer;
+mod permutations;
 
 use std::hint::black_box;
 use std::path::PathBuf;
@@ -21,6 +22,9 @@ struct Arguments {
     /// Time a change to a literal and a recompile, on the inputs and on a generated module
     #[arg(long)]
     edit: bool,
+    /// Time 64 permutations of an HLSL shader in one compiler, and in a fresh one each
+    #[arg(long)]
+    permutations: bool,
     /// Take every case of a suite, and not just those marked `bench`
     #[arg(long)]
     all: bool,
@@ -37,6 +41,9 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
+    if arguments.permutations {
+        return permutations::report(&arguments.corpus, arguments.runs);
+    }
     let mut shaders = inputs::load(&arguments.inputs, &arguments.corpus, arguments.all)?;
     let total = shaders.len();
     shaders.retain(|shader| match (cold::compile(&shader.text), peer::accepts(&shader.text)) {

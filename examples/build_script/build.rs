@@ -1,0 +1,3 @@
+fn main() -> Result<(), relight::Error> {
+    relight::project::build_script("relight.toml")
+}
