@@ -223,6 +223,15 @@ fn a_file_s_options_are_found_without_the_disk() {
 }
 
 #[test]
+fn long_macro_names_are_left_out_of_an_output_s_name() {
+    let [a, b] = ["A", "B"].map(|it| it.repeat(41));
+    let text =
+        format!("[[shader]]\nfiles = 'x.hlsl'\npermutations = {{ {b} = ['a/b'], {a} = [2] }}");
+    let jobs = Project::parse("relight.toml", text).unwrap().jobs_for("x.hlsl");
+    assert_eq!(Path::new(&jobs[0].outputs[0].1.to_string()), Path::new("build/x.a_b.2.spv"));
+}
+
+#[test]
 fn every_flag_of_compile_is_a_key_that_a_group_can_turn_off() {
     let options = |text: &str| Project::parse("relight.toml", text).unwrap().options_for("a.hlsl");
     for Setting { name, .. } in Setting::all().filter(|it| it.takes == Takes::Flag) {

@@ -7,6 +7,9 @@ use super::patterns::portable;
 /// The placeholders that every template has, besides one for each permuted macro.
 pub(super) const PLACEHOLDERS: [&str; 4] = ["dir", "stem", "ext", "entry"];
 
+/// Past this many bytes of macros' names, outputs have only the values, to fit in a file's name.
+const LONGEST_NAMES: usize = 80;
+
 /// Text with `{placeholders}`.
 #[derive(Clone)]
 pub(super) struct Template(pub String);
@@ -23,9 +26,12 @@ fn inside(path: &Path) -> PathBuf {
 
 impl Template {
     /// As in `lit/water.vs.FOG-1.LIGHTS-4`.
-    pub fn usual<'a>(has_entries: bool, macros: impl Iterator<Item = &'a str>) -> Self {
+    pub fn usual<'a>(has_entries: bool, macros: impl Iterator<Item = &'a str> + Clone) -> Self {
         let mut text = format!("{{dir}}/{{stem}}{}", if has_entries { ".{entry}" } else { "" });
-        text.extend(macros.map(|name| format!(".{name}-{{{name}}}")));
+        let is_brief = macros.clone().map(str::len).sum::<usize>() > LONGEST_NAMES;
+        text.extend(macros.map(|name| {
+            if is_brief { format!(".{{{name}}}") } else { format!(".{name}-{{{name}}}") }
+        }));
         Self(text)
     }
 
