@@ -1,2 +1,3 @@
+// snapshot: stderr
 // file error: unknown-member
 #include "trail.hlsli"

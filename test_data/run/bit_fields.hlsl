@@ -7,6 +7,7 @@ enum Mode : uint { OFF, ON, AUTO };
 struct Packed { uint low : 4; uint middle : 12; uint high : 20; uint whole; };
 struct Signed { int a : 3; int b : 5; };
 struct Flags { Mode mode : 2; uint rest : 30; };
+struct Gaps { uint a : 4; uint : 4; uint b : 4; uint : 0; uint c : 4; };
 StructuredBuffer<Packed> input : register(t2);
 RWByteAddressBuffer scratch : register(u3);
 
@@ -19,9 +20,13 @@ MAIN {
     packed.low++;
     packed.middle -= 0x130;
     put(int3(packed.low, packed.middle, sizeof(Packed))); // expect: 0 0xFFF 12
-    packed.low = 18;
+    put(packed.low = 18); // expect: 2
     scratch.Store(0, packed);
     put(scratch.Load(0) & 0xFFFF); // expect: 0xFFF2
+
+    Gaps gaps = { 1, 2, 3 };
+    scratch.Store(0, gaps);
+    put(scratch.Load2(0)); // expect: 0x201 3
 
     Signed s = { 3, -16 };
     s.a += 1;

@@ -11,6 +11,8 @@ int shape(float3 x) { return 3; }
 int shape(float2x2 x) { return 4; }
 int near(uint x) { return 1; }
 int near(float2 x) { return 2; }
+int wide(int x) { return 1; }
+int wide(double x) { return 2; }
 namespace inner { int of(float x) { return 7; } int call(int x) { return of(x) * 10 + ::of(x); } }
 enum Color { RED, GREEN = 5, BLUE };
 
@@ -20,14 +22,14 @@ MAIN {
     float f = 0.5;
     bool b = true;
     put(int4(of(true), of(1), of(1u), of(1.0f))); // expect: 1 2 3 4
-    put(of(1ll)); // expect: 6
+    put(int2(of(1.0L), of(1ll))); // expect: 5 6
     put(int4(of(i + u), of(i * f), of(b + b), of(i < u))); // expect: 3 4 2 1
     // A literal takes the type of the other operand.
     put(int4(of(u + 1), of(f * 2.0), of(i * 2.0), of(i << u))); // expect: 3 4 4 2
     put(int2(of(b ? i : f), of(-b))); // expect: 4 2
     put(int3(shape(i), shape(i.xxx), shape((int2x2)i))); // expect: 1 3 4
-    // A splat beats a conversion.
-    put(near(f)); // expect: 2
+    // A splat and a promotion each beat a conversion.
+    put(int2(near(f), wide(f))); // expect: 2 2
     put(inner::call(1)); // expect: 72
 
     put(int4(i / 2, i % 2, i >> 1, i / u)); // expect: -3 -1 -4 2147483644

@@ -36,6 +36,7 @@ MAIN {
     float real = 7;
     int whole = 7;
     put(int3(kind(whole), kind(real), kind(true))); // expect: 1 2 3
+    put(int2(kind(real.xxx), kind(whole.xx))); // expect: 32 21
     put(kind<float>(whole)); // expect: 2
     put(int3(Pair<int>::id, Pair<int, bool>::id, Pair<uint, bool>::id)); // expect: 1 2 3
     put(Factorial<5>::value); // expect: 120

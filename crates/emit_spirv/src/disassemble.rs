@@ -97,10 +97,18 @@ impl Names {
         let Some(id) = inst.result_id else { return };
         let scalar = match (inst.class.opcode, &inst.operands[..]) {
             (S::TypeFloat, [Operand::LiteralBit32(16)]) => Some(Scalar::F16),
+            (S::TypeFloat, [Operand::LiteralBit32(64)]) => Some(Scalar::F64),
             (S::TypeFloat, _) => Some(Scalar::F32),
-            (S::TypeInt, [Operand::LiteralBit32(64), _]) => Some(Scalar::U64),
-            (S::TypeInt, [_, Operand::LiteralBit32(0)]) => Some(Scalar::U32),
-            (S::TypeInt, _) => Some(Scalar::I32),
+            (S::TypeInt, &[Operand::LiteralBit32(bits), Operand::LiteralBit32(sign)]) => {
+                Some(match (bits, sign) {
+                    (16, 0) => Scalar::U16,
+                    (16, _) => Scalar::I16,
+                    (64, 0) => Scalar::U64,
+                    (64, _) => Scalar::I64,
+                    (_, 0) => Scalar::U32,
+                    _ => Scalar::I32,
+                })
+            }
             _ => inst.result_type.and_then(|ty| self.scalars.get(&ty).copied()),
         };
         self.scalars.extend(scalar.map(|scalar| (id, scalar)));
@@ -142,6 +150,9 @@ impl Names {
             (&Operand::LiteralBit32(bits), Some(&scalar)) => {
                 number(Lane::from_bits(bits.into(), scalar), scalar)
             }
+            (&Operand::LiteralBit64(bits), Some(&scalar)) => {
+                number(Lane::from_bits(bits, scalar), scalar)
+            }
             (Operand::LiteralString(text), _) => {
                 format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
             }
@@ -162,6 +173,10 @@ fn number(lane: Lane, scalar: Scalar) -> String {
     match scalar {
         Scalar::F16 if value.is_infinite() => format!("{sign}0x1p+16"),
         Scalar::F32 if value.is_infinite() => format!("{sign}0x1p+128"),
+        Scalar::F64 if value.is_infinite() => format!("{sign}0x1p+1024"),
+        Scalar::F16 if value.is_nan() => "0x1.8p+16".to_owned(),
+        Scalar::F32 if value.is_nan() => "0x1.8p+128".to_owned(),
+        Scalar::F64 if value.is_nan() => "0x1.8p+1024".to_owned(),
         Scalar::F32 if (value as f32).is_subnormal() => {
             let (exponent, fraction) =
                 ((lane.0 >> 52 & 0x7FF) as i32 - 1023, lane.0 >> 28 & 0xFF_FFFF);

@@ -47,12 +47,12 @@ named_enum! {
         Override = "override",
         Target = "target",
         Limit = "limit",
-Unsupported = "unsupported",
-Preprocessor = "preprocessor",
-MissingInclude = "missing-include",
-Binding = "binding",
-Layout = "layout",
-Truncation = "truncation",
+        Unsupported = "unsupported",
+        Preprocessor = "preprocessor",
+        MissingInclude = "missing-include",
+        Binding = "binding",
+        Layout = "layout",
+        Truncation = "truncation",
     }
 }
 

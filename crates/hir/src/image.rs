@@ -115,8 +115,8 @@ named_enum! {
         Rgb10a2Unorm = "rgb10a2unorm",
         Rgb10a2Uint = "rgb10a2uint",
         Rg11b10Ufloat = "rg11b10ufloat",
-R64Uint = "r64uint",
-R64Sint = "r64sint",
+        R64Uint = "r64uint",
+        R64Sint = "r64sint",
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::{
     Block, Body, Db, Decl, ExprId, ExprKind, Exprs, Meaning, Module, Run, Setting, Site, Space,
     Stmt, Type, WrittenType,
@@ -31,6 +33,7 @@ pub fn tree(
         bindings: crate::bindings::settle(&module.claims, |_| true),
         locate,
         out: String::new(),
+        shown: FxHashSet::default(),
     };
     let made = entries.iter().filter(|it| !declarations.contains(it));
     declarations.iter().chain(made).for_each(|&decl| printer.declaration(decl));
@@ -42,8 +45,10 @@ struct Printer<'a, 'b, 'db> {
     db: &'db dyn Db,
     locate: &'a mut Locate<'b>,
     type_name: TypeName,
-    bindings: rustc_hash::FxHashMap<Decl, crate::Binding>,
+    bindings: FxHashMap<Decl, crate::Binding>,
     out: String,
+    /// The expressions of the current declaration that have been printed.
+    shown: FxHashSet<ExprId>,
 }
 
 impl<'db> Printer<'_, '_, 'db> {
@@ -73,6 +78,7 @@ impl<'db> Printer<'_, '_, 'db> {
     fn declaration(&mut self, decl: Decl) {
         let (db, site) = (self.db, Some(decl.site(self.db)));
         let name = self.text(decl.site(db));
+        self.shown.clear();
         match decl.meaning(db) {
             Meaning::Function(function) => {
                 self.line(site, 0, &format!("function {name}: {}", self.name(function.result)));
@@ -325,8 +331,10 @@ impl<'db> Printer<'_, '_, 'db> {
                 expr.place.map_or(String::new(), |memory| format!(" in {}", memory.space.name()));
             // A name is one node for all its uses, so a use takes the line of what contains it.
             let site = if is_use { parent } else { Some(own) };
-            self.line(site, depth, &format!("{text}: {}{place}", self.name(expr.ty)));
-            if !is_use {
+            let is_repeat = !is_use && !children(exprs, id).is_empty() && !self.shown.insert(id);
+            let note = if is_repeat { " (from above)" } else { "" };
+            self.line(site, depth, &format!("{text}: {}{place}{note}", self.name(expr.ty)));
+            if !is_use && !is_repeat {
                 stack.extend(
                     children(exprs, id).into_iter().rev().map(|child| (child, depth + 1, site)),
                 );

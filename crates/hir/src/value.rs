@@ -63,6 +63,7 @@ impl Lane {
         match scalar {
             Scalar::F32 => Self::from_float(f32::from_bits(bits as u32).into()),
             Scalar::F16 => Self::from_float(half::f16::from_bits(bits as u16).into()),
+            Scalar::F64 => Self::from_float(f64::from_bits(bits)),
             _ => Self::from_int(bits.into(), scalar),
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! This crate never knows of salsa, types or files.
 
+mod hex_float;
 pub mod hlsl;
 mod tree;
 pub mod wgsl;

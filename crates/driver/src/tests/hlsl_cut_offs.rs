@@ -131,7 +131,7 @@ fn a_broken_function_leaves_the_others_cached() {
 
 #[test]
 fn an_include_is_noticed_when_it_appears_and_when_it_goes() {
-    for spelling in [HEADER, "./light.hlsli"] {
+    for spelling in [HEADER, "Light.HLSLI"] {
         let mut host = Host::with(&FILES[1..]);
         assert_eq!(host.errors, ["missing-include"; 2]);
         host.traced.compiler.set_file(spelling, FILES[0].1);

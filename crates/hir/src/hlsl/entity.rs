@@ -83,6 +83,12 @@ impl<'db> Entity<'db> {
         self.written(db)?.parent
     }
 
+    /// Whether it is an instance of a template, or inside one.
+    pub(super) fn is_instance(self, db: &'db dyn Db) -> bool {
+        std::iter::successors(self.home(db), |it| it.parent?.written(db))
+            .any(|it| it.args.is_some())
+    }
+
     /// The written declaration that it is, or was made for.
     pub(super) fn home(self, db: &'db dyn Db) -> Option<&'db Written<'db>> {
         match self.key(db) {

@@ -124,8 +124,21 @@ impl<'db> Walk<'db> {
                     let checked = check_body(db, entity);
                     self.take(entity, &checked.diagnostics, &checked.uses, depth, cause);
                 }
-                Symbol::Function(_) => {
-                    _ = definition(db, entity).inspect(|&it| self.add(it, depth, cause))
+                Symbol::Function(signature) => {
+                    let Some(defined) = definition(db, entity) else { continue };
+                    if matches!(defined.symbol(db), Symbol::Function(it) if it.result != signature.result)
+                    {
+                        let message =
+                            format!("`{}` was declared with another result", entity.name(db));
+                        report(
+                            &mut self.module.diagnostics,
+                            Code::Redeclaration,
+                            defined.name_site(db),
+                            message,
+                        )
+                        .related(entity.name_site(db), "declared here");
+                    }
+                    self.add(defined, depth, cause);
                 }
                 Symbol::Variable(variable) if variable.has_initializer => {
                     self.add(Entity::new(db, Key::Initializer(entity)), depth, cause)
@@ -167,11 +180,9 @@ impl<'db> Walk<'db> {
             if let Use::Call(other) | Use::Declaration(other) | Use::Static(other) = *used
                 && !self.seen.contains(&other)
             {
-                let is_instance = std::iter::successors(Some(other), |it| it.parent(self.db))
-                    .any(|it| it.written(self.db).is_some_and(|it| it.args.is_some()));
                 self.add(
                     other,
-                    if is_instance { depth + 1 } else { 0 },
+                    if other.is_instance(self.db) { depth + 1 } else { 0 },
                     if is_predeclared { cause } else { Some(entity.site(*token)) },
                 );
             }

@@ -78,6 +78,13 @@ pub(super) struct Field<'db> {
     pub io: Io,
 }
 
+impl Field<'_> {
+    /// A bit field with no name, which lists and casts pass over.
+    pub fn is_padding(&self) -> bool {
+        self.name.is_empty() && !self.is_base
+    }
+}
+
 /// What the source says about a parameter, a result or a field as a stage's input or output.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Io {

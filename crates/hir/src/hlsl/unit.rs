@@ -118,6 +118,14 @@ pub(super) fn outline<'db>(db: &'db dyn Db, unit: Unit) -> Outline<'db> {
             diagnostics.extend(errors.map(|(at, message)| {
                 Diagnostic::error(Code::Syntax, token(start + *at as usize), message)
             }));
+            diagnostics.extend(item.ast(db).unknown_attributes.iter().map(|&at| Diagnostic {
+                severity: Severity::Warning,
+                ..Diagnostic::error(
+                    Code::Attribute,
+                    token(start + at as usize),
+                    "this attribute is unknown, and is ignored",
+                )
+            }));
             items.push(item);
         }
         diagnostics.extend(pieces.unclosed.map(|at| {
@@ -202,7 +210,12 @@ impl<'a> syntax::Includes<'a> for Search<'a> {
         };
         let relative = name.replace('\\', "/");
         let paths = || folders.iter().map(|folder| without_dots(&folder.join(&relative)));
-        let mut attempts = paths().chain(paths().filter_map(|path| host.respell(&path)));
+        let respell = |path: PathBuf| {
+            // No input says which spellings there are, so any edit asks again.
+            db.report_untracked_read();
+            host.respell(&path)
+        };
+        let mut attempts = paths().chain(paths().filter_map(respell));
         let file = attempts.find_map(|path| self.open(host.source(db, &path)));
         let file = file.ok_or_else(|| {
             format!(

@@ -10,6 +10,7 @@ use crate::ir::{BlockId, InstKind, Merge, Terminator, ValueId};
 
 /// SPIR-V's limit.
 const MAX_DEPTH: u32 = 1023;
+const MAX_CASES: usize = 16_383;
 
 #[derive(Default)]
 pub(super) struct Control {
@@ -361,6 +362,11 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     fn switch(&mut self, selector: ValueId, cases: &[Case], region: Run) {
+        if cases.iter().map(|it| it.values.len()).sum::<usize>() > MAX_CASES {
+            return self
+                .b
+                .fail(Code::Limit, "goes past the limit of 16,383 case values in a `switch`");
+        }
         let mut exit = self.target(self.body.assigned(region));
         let known = self.b.known(selector).map(|it| it as i64);
         let position = |is_it: &dyn Fn(&Case) -> bool| cases.iter().position(is_it);

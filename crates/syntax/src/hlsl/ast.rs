@@ -281,6 +281,8 @@ pub struct Item {
     pub looks_ahead: bool,
     /// Each with its token.
     pub errors: Vec<(u32, String)>,
+    /// Their tokens.
+    pub unknown_attributes: Vec<u32>,
 }
 
 impl Item {

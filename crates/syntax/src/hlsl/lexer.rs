@@ -268,6 +268,16 @@ fn number_length(text: &str) -> usize {
     let mut at = 0;
     loop {
         at += match bytes[at..] {
+            [b'.', ref rest @ ..]
+                if is_hex
+                    && matches!(
+                        rest.iter().find(|it| !it.is_ascii_hexdigit()),
+                        Some(b'p' | b'P')
+                    ) =>
+            {
+                1
+            }
+            [b'p' | b'P', b'+' | b'-', ..] if is_hex => 2,
             [b'.', b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a', ..] => return at,
             [b'.', b'#', b'I', b'N', b'F', ..] => 5,
             [b'e' | b'E', b'+' | b'-', ..] if !is_hex => 2,

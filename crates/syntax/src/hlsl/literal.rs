@@ -2,6 +2,8 @@
 
 use std::num::IntErrorKind;
 
+use crate::hex_float::{hex_digits, hex_float};
+
 /// A numeric literal. Its type is left to the caller, as that depends on the language version.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
@@ -52,7 +54,11 @@ fn parse_float(text: &str) -> Option<Number> {
         Some(suffix) => (f64::INFINITY, suffix),
         None => {
             let digits = text.trim_end_matches(char::is_alphabetic);
-            (digits.parse().ok()?, &text[digits.len()..])
+            let value = match hex_digits(digits) {
+                Some(hex) => is_hex_float(hex).then(|| hex_float(hex))?,
+                None => digits.parse().ok()?,
+            };
+            (value, &text[digits.len()..])
         }
     };
     let suffix = match suffix {
@@ -63,6 +69,14 @@ fn parse_float(text: &str) -> Option<Number> {
         _ => return None,
     };
     Some(Number::Float { value, suffix })
+}
+
+/// Unlike WGSL's, it must have an exponent.
+fn is_hex_float(text: &str) -> bool {
+    text.split_once(['p', 'P']).is_some_and(|(digits, exponent)| {
+        exponent.parse::<i32>().is_ok()
+            && digits.replacen('.', "", 1).bytes().all(|it| it.is_ascii_hexdigit())
+    })
 }
 
 /// Reads a token of kind `Char`. As in clang, up to four bytes make a big-endian number.
@@ -144,6 +158,7 @@ mod tests {
             ("25.e-2lf", 0.25, Some('l')),
             ("09h", 9.0, Some('h')),
             ("1.#INF", f64::INFINITY, None),
+            ("0x1.8p-1f", 0.75, Some('f')),
         ] {
             assert_eq!(parse_number(text), Ok(Number::Float { value, suffix }), "{text}");
         }

@@ -155,7 +155,7 @@ fn read_flag(
     };
     let joined = Some(&flag[name.len()..])
         .filter(|it| !it.is_empty())
-        .map(|it| it.strip_prefix('=').unwrap_or(it).to_owned());
+        .map(|it| it.strip_prefix(['=', ' ']).unwrap_or(it).to_owned());
     let values: Vec<_> = joined.into_iter().chain(rest).take(meaning.value_count()).collect();
     if values.len() < meaning.value_count() {
         return Err(Failure::usage(format!("`-{name}` is missing a value")));

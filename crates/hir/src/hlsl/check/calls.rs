@@ -8,7 +8,7 @@ use super::expressions::Operands;
 use super::lookup::{Found, Functions, Want};
 use super::operand::{Operand, Source};
 use super::scopes::{Member, definition, find_member, members, same_parameters};
-use super::templates::deduce;
+use super::templates::{deduce, generality};
 use super::{Checker, Use};
 use crate::hlsl::Entity;
 use crate::hlsl::conversion::{Cost, cost};
@@ -37,8 +37,8 @@ type Copies<'db> = SmallVec<[(Operand<'db>, Operand<'db>); 2]>;
 struct Choice<'db> {
     function: Entity<'db>,
     signature: &'db Signature<'db>,
-    /// A template loses to a plain function that is as good, and the prelude to the user.
-    rank: (Cost, bool, bool),
+    /// Where the costs are equal, the more general template loses, and the prelude to the user.
+    rank: (Cost, Option<(usize, usize)>, bool),
 }
 
 impl<'db> Checker<'db> {
@@ -192,8 +192,11 @@ impl<'db> Checker<'db> {
         let Some(best) = viable.first() else { return self.no_overload(functions, &args.named) };
         let is_rival = |other: &&Choice<'db>| {
             other.rank == best.rank
-                && !same_parameters(self.db, best.function, other.function)
-                && !(best.rank.1 && other.rank.1)
+                && match best.rank {
+                    (_, None, _) => !same_parameters(self.db, best.function, other.function),
+                    (_, _, true) => false,
+                    _ => definition(self.db, best.function) != definition(self.db, other.function),
+                }
         };
         if let Some(rival) = viable[1..].iter().find(is_rival) {
             let [first, second] = [best, rival].map(|it| it.function.name_site(self.db));
@@ -243,7 +246,14 @@ impl<'db> Checker<'db> {
                 viable.push(Choice {
                     function,
                     signature,
-                    rank: (total, candidate.is_template, function.is_predeclared(db)),
+                    rank: (
+                        total,
+                        candidate
+                            .entity
+                            .filter(|_| candidate.is_template)
+                            .map(|it| generality(db, it)),
+                        function.is_predeclared(db),
+                    ),
                 });
             }
         }
@@ -277,7 +287,8 @@ impl<'db> Checker<'db> {
         args: &Args<'db>,
     ) -> Operand<'db> {
         let db = self.db;
-        let callee = if signature.has_body {
+        // A method that has a body may still be specialized.
+        let callee = if signature.has_body && declared.parent(db).is_none() {
             declared
         } else {
             definition(db, declared).unwrap_or(declared)
@@ -423,6 +434,7 @@ impl<'db> Checker<'db> {
     }
 
     fn default_value(&mut self, default: Entity<'db>) -> Operand<'db> {
+        self.note_use(Use::Declaration(default));
         match default.symbol(self.db) {
             Symbol::Constant(ty, value) => self.constant(*ty, value.clone()),
             Symbol::Function(signature) => self.push_call(default, &[], signature.result),

@@ -393,7 +393,8 @@ impl<'db> Checker<'db> {
         let Some(record) = ty.record(self.db) else { return self.poison() };
         let mut members: Vec<Operand<'db>> = Vec::with_capacity(record.fields.len());
         for field in &record.fields {
-            let mut member = value(self, field);
+            let mut member =
+                if field.is_padding() { self.zero(field.ty) } else { value(self, field) };
             if let Some((first, width)) = field.bits {
                 let word = Self::word_type(field);
                 let (mask, first) = (

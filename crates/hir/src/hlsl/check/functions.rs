@@ -198,7 +198,10 @@ impl<'db> Checker<'db> {
             self.error(Code::InvalidDeclaration, "a parameter cannot be declared like this");
         }
         let default = decl.value.get().map(|_| Entity::new(db, Key::Default(self.entity, id)));
-        default.inspect(|&it| self.note_use(Use::Declaration(it)));
+        // In a template it is checked only if a call needs it.
+        default
+            .filter(|_| !self.entity.is_instance(db))
+            .inspect(|&it| self.note_use(Use::Declaration(it)));
         Parameter { ty, passing, default, io: self.io(decl, declared.modifiers) }
     }
 
@@ -349,14 +352,21 @@ impl<'db> Checker<'db> {
         if decl.value.get().is_some()
             && signature.result != Ty::Void
             && self.block.exits.has(Exits::NEXT)
-            && !self.flow.has_return
             && !self.discards
         {
-            self.error_at(
-                Code::ControlFlow,
-                decl.token,
-                format!("`{}` must return a value", function.name),
-            );
+            if self.flow.has_return {
+                self.warn(
+                    Code::ControlFlow,
+                    decl.token,
+                    format!("`{}` can end without returning a value", function.name),
+                );
+            } else {
+                self.error_at(
+                    Code::ControlFlow,
+                    decl.token,
+                    format!("`{}` must return a value", function.name),
+                );
+            }
         }
         signature.has_body
     }

@@ -1,5 +1,6 @@
 //! Variables in functions, and the initializers of all variables.
 
+use relight_syntax::hlsl::Kind;
 use relight_syntax::hlsl::ast::{self, DeclId, Modifiers};
 use smol_str::format_smolstr;
 
@@ -14,6 +15,14 @@ pub(super) const PRIVATE: Memory = Memory { space: Space::Private, ..Memory::FUN
 impl<'db> Checker<'db> {
     /// A variable's initial value. Its type has a length even if `ty` leaves that out.
     pub(super) fn initializer(&mut self, decl: &ast::Decl, mut ty: Ty<'db>) -> Operand<'db> {
+        if let ast::Node::Binary { op: Kind::Comma, .. } = self.ast[decl.value] {
+            self.warn(
+                Code::UnusedResult,
+                self.ast.token(decl.value),
+                "only the last of these values is used",
+            )
+            .help("a vector is written as in `float2(1, 2)`");
+        }
         let value = self.value(decl.value);
         self.token = decl.token;
         if ty == Ty::Untyped && value.ty != Ty::Untyped {
@@ -81,7 +90,15 @@ impl<'db> Checker<'db> {
                 early
             }
             None => {
+                let (mark, errors, was_incomplete) =
+                    (self.mark(), self.diagnostics.len(), self.is_incomplete);
                 let initial = decl.value.get().map(|_| self.initializer(decl, declared.ty));
+                if self.missed_itself(decl, errors) {
+                    self.rewind(mark);
+                    self.diagnostics.truncate(errors);
+                    self.is_incomplete = was_incomplete;
+                    return self.self_referring(id, declared.ty);
+                }
                 self.bind(
                     decl,
                     initial.map_or(declared.ty, |it| it.ty),
@@ -95,6 +112,25 @@ impl<'db> Checker<'db> {
             ..variable
         };
         self.locals.insert(id, variable);
+        variable
+    }
+
+    /// Whether the diagnostics from `first` on say that the name of `decl` is unknown.
+    fn missed_itself(&self, decl: &ast::Decl, first: usize) -> bool {
+        let name = &self.ast[decl.name];
+        let unknown = self.diagnostics[first..].iter().filter(|it| it.code == Code::UnknownName);
+        unknown.filter_map(|it| it.site).any(|it| self.ast.chunk.token(it.node) == name)
+    }
+
+    /// A local's name means the local in its own initializer, unless it hides another.
+    fn self_referring(&mut self, id: DeclId, ty: Ty<'db>) -> Operand<'db> {
+        let name = &self.ast[self.ast[id].name];
+        let variable =
+            if self.check_sized(ty) { self.declare(name, ty, None) } else { self.poison() };
+        self.locals.insert(id, variable);
+        self.unfinished.insert(name, variable);
+        let variable = self.local_variable(id);
+        self.unfinished.remove(name);
         variable
     }
 

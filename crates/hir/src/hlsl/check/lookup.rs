@@ -141,7 +141,7 @@ impl<'db> Checker<'db> {
                 }
             }
             DeclKind::UsingName => self.lookup_with(decl.ty, query),
-            DeclKind::Enumerator if let Some(&value) = self.enumerators.get(query.text) => {
+            DeclKind::Enumerator if let Some(&value) = self.unfinished.get(query.text) => {
                 Found::Value(value)
             }
             _ => self.candidate(
@@ -163,7 +163,7 @@ impl<'db> Checker<'db> {
     }
 
     fn unqualified(&mut self, query: Query<'db>) -> Option<Found<'db>> {
-        if let Some(&value) = self.enumerators.get(query.text) {
+        if let Some(&value) = self.unfinished.get(query.text) {
             return Some(Found::Value(value));
         }
         if let Some(home) =
@@ -177,7 +177,9 @@ impl<'db> Checker<'db> {
                 {
                     return Some(Found::Type(Ty::Struct(outer).into()));
                 }
-                if let Some(found) = self.in_record(outer, query, None) {
+                if !self.is_passed_over(outer, query)
+                    && let Some(found) = self.in_record(outer, query, None)
+                {
                     return Some(found);
                 }
             }
@@ -196,6 +198,17 @@ impl<'db> Checker<'db> {
                 .then(|| self.predeclared("vk::", query))
                 .flatten()
                 .or_else(|| self.by_argument(query))
+        })
+    }
+
+    /// Whether something outside a struct is meant, though the struct has a member of that name.
+    fn is_passed_over(&self, record: Entity<'db>, query: Query<'db>) -> bool {
+        self.resolved.candidates(query.name).iter().any(|it| {
+            !it.is_later && !it.is_hidden && self.namespace.starts_with(it.namespace.as_str())
+        }) && find_member(self.db, record, query.text).is_some_and(|(owner, member)| {
+            owner != record && super::members(self.db, record).has_dependent_base
+                // As in `Handle<Light> Light;`
+                || *member == Member::Field && self.this.is_none()
         })
     }
 
@@ -256,10 +269,18 @@ impl<'db> Checker<'db> {
         let mut functions =
             Functions { name: query.text, args: query.args, this, ..Functions::default() };
         let mut best: Option<&Candidate> = None;
+        let mut used = Vec::new();
         for candidate in candidates.filter(|it| !it.is_hidden && query.want.allows(it.kind)) {
             match candidate.kind {
                 DeclKind::Function => functions.candidates.push(candidate.clone()),
                 DeclKind::Variable if candidate.entity == Some(self.scope) => {}
+                DeclKind::UsingName
+                    if let Some(Found::Functions(more)) =
+                        candidate.entity.map(|it| self.through_using(it, query, this)) =>
+                {
+                    used.extend(more.candidates);
+                    functions.intrinsic = more.intrinsic;
+                }
                 _ if candidate.is_later
                     && (best.is_some() || candidate.kind != DeclKind::Struct) => {}
                 // A variable hides a type of the same name, and a definition is better than none.
@@ -272,6 +293,8 @@ impl<'db> Checker<'db> {
                 _ => best = Some(candidate),
             }
         }
+        // Last, as a struct's own method hides its base's.
+        functions.candidates.extend(used);
         match best {
             Some(best)
                 if functions.candidates.is_empty()
@@ -279,7 +302,8 @@ impl<'db> Checker<'db> {
             {
                 Some(self.candidate(best, query, this))
             }
-            _ => (!functions.candidates.is_empty()).then_some(Found::Functions(functions)),
+            _ => (!functions.candidates.is_empty() || functions.intrinsic.is_some())
+                .then_some(Found::Functions(functions)),
         }
     }
 
@@ -303,7 +327,7 @@ impl<'db> Checker<'db> {
                     intrinsic: None,
                 });
             }
-            DeclKind::UsingName => return self.through_using(entity, query),
+            DeclKind::UsingName => return self.through_using(entity, query, this),
             DeclKind::Struct if !candidate.is_definition => {
                 entity = super::definition(self.db, entity).unwrap_or(entity)
             }
@@ -339,12 +363,20 @@ impl<'db> Checker<'db> {
     }
 
     /// What a `using A::name;` in another item stands for.
-    fn through_using(&mut self, using: Entity<'db>, query: Query<'db>) -> Found<'db> {
+    fn through_using(
+        &mut self,
+        using: Entity<'db>,
+        query: Query<'db>,
+        this: Option<Operand<'db>>,
+    ) -> Found<'db> {
         let Some((ast, decl)) = using.syntax(self.db) else { return Found::Nothing };
         let Node::Scoped { scope, .. } = ast[decl.ty] else { return Found::Nothing };
-        let Found::Namespace(namespace) = Checker::new(self.db, using).lookup(scope, Want::Scope)
-        else {
-            return Found::Nothing;
+        let namespace = match Checker::new(self.db, using).lookup(scope, Want::Scope) {
+            Found::Namespace(namespace) => namespace,
+            Found::Type(outer) if let Some(base) = self.as_used_base(using, outer.ty) => {
+                return self.in_record(base, query, this).unwrap_or(Found::Nothing);
+            }
+            _ => return Found::Nothing,
         };
         let others = self
             .resolved
@@ -364,9 +396,36 @@ impl<'db> Checker<'db> {
         } else {
             decl.ty
         };
-        if matches!(self.lookup(path, Want::Scope), Found::Type(_)) {
-            self.unsupported("`using` with a type's members");
+        if let Found::Type(outer) = self.lookup(path, Want::Scope) {
+            match self.as_used_base(self.entity, outer.ty) {
+                Some(base) if find_member(self.db, base, &self.ast[decl.name]).is_some() => {}
+                Some(_) => {
+                    _ = self.error(
+                        Code::UnknownMember,
+                        format!(
+                            "`{}` has no member `{}`",
+                            self.name(outer.ty),
+                            &self.ast[decl.name]
+                        ),
+                    )
+                }
+                None => {
+                    _ = self.error(
+                        Code::InvalidType,
+                        "`using` can name only the members of a namespace or of a base",
+                    )
+                }
+            }
         }
+    }
+
+    /// `ty`, if it is a direct base of the struct that `using` is in.
+    fn as_used_base(&self, using: Entity<'db>, ty: Ty<'db>) -> Option<Entity<'db>> {
+        super::members(self.db, using.parent(self.db)?)
+            .bases
+            .iter()
+            .copied()
+            .find(|&it| Ty::Struct(it) == ty)
     }
 
     fn in_type(&mut self, ty: Ty<'db>, query: Query<'db>) -> Option<Found<'db>> {

@@ -139,8 +139,8 @@ struct Checker<'db> {
     this: Option<Operand<'db>>,
     /// That of the entry point, once its inputs or outputs have been named.
     interface: Option<&'db stage::Interface<'db>>,
-    /// The enumerators so far of the enum that is being checked.
-    enumerators: FxHashMap<&'db str, Operand<'db>>,
+    /// Names whose declaration is under way: an enum's enumerators so far, or a local in its own initializer.
+    unfinished: FxHashMap<&'db str, Operand<'db>>,
     /// Inside an expression that must be a constant.
     wants_constant: bool,
     /// While a struct's bases are being found, its members are not in scope yet.
@@ -187,7 +187,7 @@ impl<'db> Checker<'db> {
             locals: FxHashMap::default(),
             this: None,
             interface: None,
-            enumerators: FxHashMap::default(),
+            unfinished: FxHashMap::default(),
             wants_constant: false,
             ignores_own_members: false,
         }

@@ -309,6 +309,7 @@ impl<'db> Checker<'db> {
         let value = self.convert(value, target.ty);
         self.store(target, value);
         if matches!(target.source, Source::Place(place) if !self.memory_of(place).space.is_shared())
+            || matches!(self.as_special(target), Some(Special::Bits { .. }))
         {
             target
         } else {

@@ -6,7 +6,7 @@ use super::Checker;
 use super::operand::{Operand, Source, Special};
 use crate::hlsl::objects::{self, ObjectKind};
 use crate::hlsl::ty::{Element, Shape, Ty};
-use crate::{Code, ExprId, ExprKind, Memory, Op, Type};
+use crate::{Access, Code, ExprId, ExprKind, Memory, Op, Space, Type};
 
 impl<'db> Checker<'db> {
     /// A constant or a value, except for a resource and for what has no value.
@@ -64,6 +64,15 @@ impl<'db> Checker<'db> {
     pub(super) fn check_writable(&mut self, target: Operand<'db>) -> bool {
         if !target.is_writable && target.ty != Ty::Error {
             let message = match target.source {
+                Source::Place(id)
+                    if matches!(self.body.exprs[id].kind, ExprKind::Swizzle { .. })
+                        && self.memory_of(id).access == Access::ReadWrite =>
+                {
+                    "this is constant, or names a component twice, and cannot be written to"
+                }
+                Source::Place(id) if self.memory_of(id).space == Space::Uniform => {
+                    "this is in a constant buffer, as is every global that is not `static`, and cannot be written to"
+                }
                 Source::Place(_) | Source::Constant(_) | Source::Resource(_) => {
                     "this is constant or read-only, and cannot be written to"
                 }
@@ -293,6 +302,7 @@ impl<'db> Checker<'db> {
                 .record(self.db)?
                 .fields
                 .iter()
+                .filter(|it| !it.is_padding())
                 .map(|field| self.field(whole, field))
                 .collect(),
             Ty::Num(num) if let Shape::Matrix(rows @ 2.., 2..) = num.shape => {

@@ -97,7 +97,11 @@ impl<'db> Checker<'db> {
             .filter(|it| !it.element.is_float() && it.shape.count() == 1)
             .map_or(0, |it| it.element.scalar().bits());
         let bits = match width.map(|it| self.integer(it)) {
-            Some(Some(width)) if (1..=most.into()).contains(&width) => Some((0, width as u8)),
+            Some(Some(width))
+                if (i64::from(!ast[decl.name].is_empty())..=most.into()).contains(&width) =>
+            {
+                Some((0, width as u8))
+            }
             Some(Some(width)) => {
                 self.error(
                     Code::InvalidDeclaration,
@@ -134,9 +138,17 @@ impl<'db> Checker<'db> {
         const MAX_SEARCHED: usize = 16;
         let (db, mut members, mut by_name) =
             (self.db, Vec::with_capacity(fields.len()), FxHashMap::default());
-        let mut open_word: Option<(Ty, u8)> = None;
+        let (mut open_word, mut breaks): (Option<(Ty, u8)>, u32) = (None, 0);
+        // A bit field of no width only ends a word.
+        let is_break = |field: &Field| field.bits.is_some_and(|it| it.1 == 0);
         for (index, field) in (0..).zip(&mut fields) {
-            if !field.is_base && by_name.insert(field.name.clone(), index).is_some() {
+            if is_break(field) {
+                (open_word, breaks) = (None, breaks + 1);
+                continue;
+            }
+            if !field.name.is_empty()
+                && by_name.insert(field.name.clone(), index - breaks).is_some()
+            {
                 report(
                     &mut self.diagnostics,
                     Code::Redeclaration,
@@ -153,7 +165,13 @@ impl<'db> Checker<'db> {
             field.bits = field.bits.map(|(_, width)| (first.unwrap_or(0), width));
             open_word = field.bits.map(|(first, width)| (field.ty, first + width));
             if first.is_none() {
-                let name = if field.is_base { "base" } else { &field.name };
+                let name = if field.is_base {
+                    "base"
+                } else if field.is_padding() {
+                    "padding"
+                } else {
+                    &field.name
+                };
                 members.push(Member {
                     name: name.into(),
                     ty: ty.lowered(db),
@@ -162,6 +180,7 @@ impl<'db> Checker<'db> {
             }
             field.member = members.len() as u32 - 1;
         }
+        fields.retain(|it| !is_break(it));
         let lowered = Type::structure(db, name.into(), Some(self.entity.decl()), members);
         if lowered.traits(db).depth > MAX_TYPE_DEPTH {
             self.error(
@@ -173,7 +192,11 @@ impl<'db> Checker<'db> {
         Some(Record {
             by_name: if fields.len() > MAX_SEARCHED { by_name } else { FxHashMap::default() },
             lowered,
-            leaves: fields.iter().map(|it| it.ty.leaves(db)).fold(0, u32::saturating_add),
+            leaves: fields
+                .iter()
+                .filter(|it| !it.is_padding())
+                .map(|it| it.ty.leaves(db))
+                .fold(0, u32::saturating_add),
             holds_resource: fields.iter().any(|it| it.ty.holds_resource(db)),
             fields,
         })
@@ -196,7 +219,7 @@ impl<'db> Checker<'db> {
                 Ty::scalar(if element == Element::Bool { Element::I32 } else { element }),
                 number,
             );
-            self.enumerators.insert(&ast[enumerator.name], value);
+            self.unfinished.insert(&ast[enumerator.name], value);
             values.push((ast[enumerator.name].into(), number));
             next = number.wrapping_add(1);
         }

@@ -1,12 +1,13 @@
 //! What a struct declares, and where something that is only announced is defined.
 
-use relight_syntax::hlsl::ast::{DeclId, DeclKind, Modifiers, Node, NodeId};
+use relight_syntax::hlsl::ast::{self, DeclId, DeclKind, List, Modifiers, Node, NodeId};
 use rustc_hash::FxHashMap;
 use salsa::SalsaValue;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::Checker;
+use super::lookup::{Found, Want};
 use crate::hlsl::Entity;
 use crate::hlsl::entity::{Key, Written};
 use crate::hlsl::names::{Candidate, path_text, resolve, visit_declared};
@@ -25,6 +26,8 @@ pub(super) enum Member {
 pub(in crate::hlsl) struct Members<'db> {
     pub name: SmolStr,
     pub bases: Vec<Entity<'db>>,
+    /// A base depends on its template's parameters, so a plain name does not look there first.
+    pub has_dependent_base: bool,
     /// All but its fields.
     pub declared: Vec<(String, Candidate<'db>)>,
     by_name: FxHashMap<SmolStr, Member>,
@@ -60,8 +63,20 @@ pub(in crate::hlsl) fn members<'db>(db: &'db dyn Db, entity: Entity<'db>) -> Mem
             members.bases.extend(ast[decl.bases].iter().filter_map(|&node| checker.base(node)))
         });
         members.diagnostics = checker.diagnostics;
+        members.has_dependent_base = ast[decl.bases].iter().any(|&it| names_parameter(ast, it));
     }
     members
+}
+
+fn names_parameter(ast: &ast::Item, node: NodeId) -> bool {
+    let any = |args: Option<List>| {
+        args.is_some_and(|it| ast[it].iter().any(|&it| names_parameter(ast, it)))
+    };
+    match ast[node] {
+        Node::Name { local, args, .. } => local.is_some() || any(args),
+        Node::Scoped { scope, args, .. } => names_parameter(ast, scope) || any(args),
+        _ => false,
+    }
 }
 
 impl<'db> Checker<'db> {
@@ -129,17 +144,40 @@ pub(super) fn namesakes<'db>(
         let (written, (ast, decl)) = other.written(db).zip(other.syntax(db))?;
         let path = format!("{}{}", candidate.namespace, path_text(ast, decl.scope));
         let Some(owner) = owner else { return (path == *namespace).then_some((other, candidate)) };
-        let (Node::Name { name, .. } | Node::Scoped { name, .. }) = ast[decl.scope] else {
-            return None;
-        };
+        decl.scope.get()?;
         let adopted =
             Entity::new(db, Key::Written(Written { parent: Some(owner), args: None, ..*written }));
-        (ast[name] == members(db, owner).name && path.starts_with(namespace.as_str()))
-            .then_some((adopted, candidate))
+        // A template's scope is known only once it has arguments.
+        let is_generic = decl.parameters.as_ref().is_some_and(|it| !it.is_empty());
+        let is_owners = if is_generic {
+            path.ends_with(&owner_path(db, owner)) && path.starts_with(namespace.as_str())
+        } else {
+            is_member_of(db, adopted, owner)
+        };
+        is_owners.then_some((adopted, candidate))
     };
     let all =
         inside.filter_map(|it| Some((it.entity?, it))).chain(outside.into_iter().filter_map(adopt));
     all.filter(|(_, it)| it.kind == decl.kind).collect()
+}
+
+/// `A::B::` for a struct `B` inside a struct `A`.
+fn owner_path<'db>(db: &'db dyn Db, owner: Entity<'db>) -> String {
+    std::iter::successors(Some(owner), |it| it.parent(db))
+        .fold(String::new(), |path, it| format!("{}::{path}", members(db, it).name))
+}
+
+/// Whether the `S` of a definition `S::name` means `owner`.
+fn is_member_of<'db>(db: &'db dyn Db, defined: Entity<'db>, owner: Entity<'db>) -> bool {
+    let Some((home, (_, decl))) = defined.written(db).zip(defined.syntax(db)) else { return false };
+    // The scope is looked up from outside the struct, which would otherwise always find itself.
+    let outside = Entity::new(db, Key::Written(Written { parent: None, ..home.clone() }));
+    let mut checker = Checker {
+        namespace: home.item.namespace(db).clone(),
+        ignores_own_members: true,
+        ..Checker::new(db, outside)
+    };
+    decl.scope.get().is_none_or(|scope| matches!(checker.lookup(scope, Want::Scope), Found::Type(it) if it.ty == Ty::Struct(owner)))
 }
 
 /// Whether two functions take the same arguments.
@@ -157,7 +195,23 @@ pub(in crate::hlsl) fn definition<'db>(
     entity: Entity<'db>,
 ) -> Option<Entity<'db>> {
     let (home, (_, decl)) = entity.written(db).zip(entity.syntax(db))?;
-    if decl.is_complete || decl.value.get().is_some() {
+    let is_defined = decl.is_complete || decl.value.get().is_some();
+    if home.args.is_none() && decl.scope.get().is_none() && entity.is_instance(db) {
+        let specializes = |&other: &Entity<'db>| {
+            other.syntax(db).is_some_and(|(_, it)| {
+                it.scope.get().is_some()
+                    && it.value.get().is_some()
+                    && it.arguments.is_none()
+                    && it.parameters.as_ref().is_some_and(Vec::is_empty)
+            }) && (decl.kind != DeclKind::Function || same_parameters(db, entity, other))
+        };
+        if let Some(specialized) =
+            namesakes(db, entity).into_iter().map(|it| it.0).find(specializes)
+        {
+            return Some(specialized);
+        }
+    }
+    if is_defined {
         return Some(entity);
     }
     // A member that is defined outside a template repeats the template's parameters.
@@ -169,7 +223,8 @@ pub(in crate::hlsl) fn definition<'db>(
         let other = match (&args, &other_decl.parameters) {
             _ if other_decl.arguments.is_some() => return None,
             (Some(args), Some(parameters)) if args.len() == parameters.len() => {
-                other.with_args(db, args.clone())
+                Some(other.with_args(db, args.clone()))
+                    .filter(|&it| home.parent.is_none_or(|owner| is_member_of(db, it, owner)))?
             }
             (_, Some(parameters)) if !parameters.is_empty() && decl.kind != DeclKind::Struct => {
                 return None;

@@ -14,7 +14,10 @@ use crate::{Code, Db};
 
 /// How deeply declarations may be worked out for the sake of others. Only templates and names that
 /// are declared later nest, as the others are checked in order.
-const MAX_DEPTH: u32 = 64;
+const MAX_DEPTH: u32 = 256;
+
+/// The stack that one such level can need, with its expressions nested as deeply as they may be.
+const STACK_PER_LEVEL: usize = 512 << 10;
 
 /// `None` if `work` would be nested too deeply in other such work.
 pub(super) fn within_depth<T>(work: impl FnOnce() -> T) -> Option<T> {
@@ -28,7 +31,12 @@ pub(super) fn within_depth<T>(work: impl FnOnce() -> T) -> Option<T> {
     }
     DEPTH.set(DEPTH.get() + 1);
     let _level = Level;
-    (DEPTH.get() <= MAX_DEPTH).then(work)
+    match DEPTH.get() {
+        // Asking how much stack is left is slow the first time, and most shaders never get this deep.
+        ..=2 => Some(work()),
+        3..=MAX_DEPTH => Some(stacker::maybe_grow(STACK_PER_LEVEL, 8 * STACK_PER_LEVEL, work)),
+        _ => None,
+    }
 }
 
 /// What is known so far of each of a template's parameters.
@@ -145,6 +153,20 @@ pub(super) fn deduce<'db>(
             .map(|it| it.0)
             .find(is_specialization)
             .unwrap_or(instance),
+    )
+}
+
+/// How little a function template asks of its arguments. The less, the more specialized it is.
+#[salsa::tracked(returns(copy))]
+pub(super) fn generality<'db>(db: &'db dyn Db, template: Entity<'db>) -> (usize, usize) {
+    let Some((ast, decl)) = template.syntax(db) else { return (0, 0) };
+    let takes_anything = |&&it: &&DeclId| {
+        ast[it].dimensions.is_empty()
+            && matches!(ast[ast[it].ty], Node::Name { local: Some(_), .. })
+    };
+    (
+        decl.children.iter().filter(takes_anything).count(),
+        decl.parameters.as_ref().map_or(0, Vec::len),
     )
 }
 

@@ -182,7 +182,7 @@ impl<'db> Checker<'db> {
             (self.db, &self.ast[decl.name], declared.modifiers.contains(Modifiers::CONST));
         self.forbid(decl.attributes, &["vk::input_attachment_index"], "a `static` variable");
         let is_member = decl.parent.is_some_and(|it| self.ast[it].kind == DeclKind::Struct);
-        let defined = if is_member && decl.value.get().is_none() {
+        let defined = if is_member {
             definition(db, self.entity)
         } else {
             decl.value.get().map(|_| self.entity)

@@ -10,9 +10,6 @@ use super::attributes::Attr;
 use super::operand::Operand;
 use crate::{Arm, Block, Case, Code, Exits, ExprId, Run, Stmt, Type};
 
-/// SPIR-V's limit.
-const MAX_CASES: usize = 16_383;
-
 /// What the enclosing statements allow.
 #[derive(Default)]
 pub(super) struct Flow<'db> {
@@ -281,13 +278,7 @@ impl<'db> Checker<'db> {
         if !has_default && !self.ast.broken {
             self.error(Code::ControlFlow, node, "a `switch` needs a `default`");
         }
-        if values.len() > MAX_CASES {
-            self.error(
-                Code::Limit,
-                node,
-                format!("a `switch` has at most {MAX_CASES} case values"),
-            );
-        }
+
         let mut types =
             std::iter::once(selector.ty).chain(values.iter().map(|(_, value)| value.ty));
         let ty = types.find(|&ty| ty == Type::I32 || ty == Type::U32).unwrap_or(Type::I32);

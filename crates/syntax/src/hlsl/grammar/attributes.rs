@@ -4,6 +4,30 @@ use super::Parser;
 use crate::hlsl::Kind;
 use crate::hlsl::ast::{List, Name, Node, NodeId};
 
+/// DXC's own, in lower case, whether or not they mean anything for Vulkan.
+const ATTRIBUTES: &str = "allow_uav_condition allowsparsenodes branch call clipplanes deprecated domain \
+    earlydepthstencil fastopt flatten forcecase groupsharedlimit instance loop maxrecords \
+    maxrecordssharedwith maxtessfactor maxvertexcount maybe_unused nodearraysize nodedispatchgrid \
+    nodeid nodeisprogramentry nodelaunch nodelocalrootargumentstableindex nodemaxdispatchgrid \
+    nodemaxrecursiondepth nodeshareinputof nodetrackrwinputsharing nodiscard noinline numthreads \
+    outputcontrolpoints outputtopology partitioning patchconstantfunc raypayload rootsignature shader \
+    unboundedsparsenodes unroll waveopsincludehelperlanes wavesensitive wavesize";
+
+const VULKAN_ATTRIBUTES: &str = "aliased_pointer binding builtin combinedimagesampler constant_id counter_binding \
+    depth_unchanged early_and_late_tests ext_builtin_input ext_builtin_output ext_capability \
+    ext_decorate ext_decorate_id ext_decorate_string ext_extension ext_instruction ext_literal \
+    ext_reference ext_storage_class ext_type_def image_format index input_attachment_index location \
+    offset post_depth_coverage push_constant set shader_record_ext shader_record_nv spvexecutionmode \
+    stencil_ref_greater_equal_back stencil_ref_greater_equal_front stencil_ref_less_equal_back \
+    stencil_ref_less_equal_front stencil_ref_unchanged_back stencil_ref_unchanged_front";
+
+fn is_listed(name: &str, list: &str) -> bool {
+    let (name, bytes) = (name.to_ascii_lowercase(), list.as_bytes());
+    let is_gap = |at: usize| bytes.get(at).is_none_or(|&it| it == b' ');
+    memchr::memmem::find_iter(bytes, &name)
+        .any(|at| is_gap(at.wrapping_sub(1)) && is_gap(at + name.len()))
+}
+
 impl Parser<'_> {
     #[inline]
     pub(super) fn attributes(&mut self) -> Option<List> {
@@ -58,6 +82,13 @@ impl Parser<'_> {
                 let is_vulkan = is_scoped && self.text() == "vk";
                 self.at += 2 * u32::from(is_scoped);
                 let (token, name) = (self.at, self.name()?);
+                let known = if is_vulkan { VULKAN_ATTRIBUTES } else { ATTRIBUTES };
+                if is_scoped == is_vulkan
+                    && !is_listed(self.chunk.token(token), known)
+                    && self.item.unknown_attributes.last() != Some(&token)
+                {
+                    self.item.unknown_attributes.push(token);
+                }
                 let args = if self.eat(Kind::LParen) {
                     self.separated(Kind::RParen, "`)`", Self::assignment)?
                 } else {
@@ -143,9 +174,10 @@ impl Parser<'_> {
 
     /// `<string name = "value";>`, which is for an effects framework.
     fn skip_effect_annotations(&mut self) -> Option<()> {
-        if !self.eat(Kind::Less) {
+        if self.kind() != Kind::Less || [1, 2].map(|it| self.kind_at(self.at + it)) == [Kind::Ident, Kind::Greater] {
             return Some(());
         }
+        self.bump();
         while !self.eat(Kind::Greater) {
             while !self.eat(Kind::Semicolon) {
                 if self.kind() == Kind::End {

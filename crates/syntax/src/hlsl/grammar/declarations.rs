@@ -146,7 +146,12 @@ impl Parser<'_> {
         let kind = if is_alias { DeclKind::Alias } else { DeclKind::Variable };
         loop {
             let mut decl = Decl { kind, attributes, modifiers, ty, ..Decl::default() };
-            self.declarator_name(&mut decl)?;
+            if context == Context::Member && self.kind() == Kind::Colon {
+                // A bit field that is only padding.
+                decl.token = self.at;
+            } else {
+                self.declarator_name(&mut decl)?;
+            }
             if self.kind() == Kind::LParen {
                 return self.function(decl, out);
             }
@@ -314,15 +319,15 @@ impl Parser<'_> {
     ) -> Option<DeclId> {
         let keyword = self.bump();
         self.attributes()?;
-        let (token, name) =
-            (if self.kind() == Kind::Ident { self.at } else { keyword }, self.optional_name()?);
-        let arguments =
-            if self.kind() == Kind::Less { Some(self.template_arguments()?) } else { None };
-        let id = self.open(
-            Decl { kind: DeclKind::Struct, name, token, attributes, arguments, ..Decl::default() },
-            context,
-            out,
-        );
+        let mut decl =
+            Decl { kind: DeclKind::Struct, token: keyword, attributes, ..Decl::default() };
+        if self.kind() == Kind::Ident {
+            self.declarator_name(&mut decl)?;
+        }
+        if self.kind() == Kind::Less {
+            decl.arguments = Some(self.template_arguments()?);
+        }
+        let id = self.open(decl, context, out);
         self.decl(id).bases = self.list(|p| {
             while p.eat(Kind::Colon) || p.eat(Kind::Comma) {
                 p.eat_word("public");

@@ -19,7 +19,15 @@ impl Parser<'_> {
 
     /// The body of a branch or a loop, which is a scope with or without braces.
     fn body(&mut self) -> Option<NodeId> {
-        self.scoped(Self::statement)
+        self.scoped(|p| {
+            let token = p.at;
+            if p.kind() != Kind::LBrace {
+                return p.statement();
+            }
+            // With its braces it is one level, as a reader counts them.
+            let block = p.scoped(Self::statements)?;
+            Some(p.node(Node::Block(block), token))
+        })
     }
 
     fn statement(&mut self) -> Option<NodeId> {

@@ -151,6 +151,7 @@ impl<'a> Preprocessor<'a, '_> {
                 let cursor = Cursor::new(self.enter(file, Step::Include, origin));
                 self.includers.push(mem::replace(&mut self.cursor, cursor));
                 self.open_ids.push(file.id);
+                self.allow_for(file);
             }
         }
     }

@@ -2,12 +2,14 @@
 
 use std::mem;
 
-use super::{Cursor, Origin, Preprocessor, Problem, Token};
+use super::{Cursor, File, Origin, Preprocessor, Problem, Token};
 use crate::hlsl::lexer::Lexeme;
 
 pub(super) const MAX_INCLUDE_DEPTH: usize = 200;
 /// The tokens that one unit may read, copy or make. Long ones count as several.
-const MAX_WORK: usize = 1 << 24;
+pub(super) const MAX_WORK: usize = 1 << 22;
+/// How many more it may for each that is written in its files.
+const WORK_PER_TOKEN: usize = 8;
 pub(super) const BYTES_PER_WORK: usize = 16;
 /// What looking for a file counts as, in tokens.
 pub(super) const INCLUDE_WORK: usize = 32;
@@ -25,8 +27,14 @@ impl Preprocessor<'_, '_> {
     #[inline]
     pub(super) fn charge(&mut self, work: usize) {
         self.work += work;
-        if self.work > MAX_WORK {
+        if self.work > self.budget {
             self.run_out();
+        }
+    }
+
+    pub(super) fn allow_for(&mut self, file: File) {
+        if self.counted.insert(file.id) {
+            self.budget += WORK_PER_TOKEN * file.lexed.tokens.len();
         }
     }
 
@@ -41,7 +49,10 @@ impl Preprocessor<'_, '_> {
         let tokens = &source.file.lexed.tokens;
         let last = tokens.get(tokens.partition_point(|it| it.end < offset));
         let origin = last.map_or(source.origin(0, 0), |it| source.origin(it.start, it.end));
-        self.stop(origin, format!("preprocessing takes more than the limit of {MAX_WORK} tokens"));
+        self.stop(
+            origin,
+            format!("preprocessing takes more than the limit of {} tokens", self.budget),
+        );
     }
 
     /// Gives up on the unit, as going on past a limit would only reach it again.

@@ -144,6 +144,8 @@ pub fn preprocess<'a>(
         scratch: String::new(),
         counter: 0,
         work: 0,
+        budget: limits::MAX_WORK,
+        counted: FxHashSet::default(),
         is_stopped: false,
     };
     preprocessor.output.tokens.reserve(files.iter().map(|it| it.lexed.tokens.len()).sum());
@@ -231,6 +233,9 @@ struct Preprocessor<'a, 'b> {
     scratch: String,
     counter: u32,
     work: usize,
+    budget: usize,
+    /// The files that have added to the budget.
+    counted: FxHashSet<u32>,
     is_stopped: bool,
 }
 
@@ -238,6 +243,7 @@ impl<'a> Preprocessor<'a, '_> {
     fn run(&mut self, file: File<'a>) {
         self.cursor = Cursor::new(Source { file, context: ROOT });
         self.open_ids.push(file.id);
+        self.allow_for(file);
         while !self.is_stopped {
             if self.frames.is_empty() {
                 self.copy_plain_text();
