@@ -20,7 +20,7 @@ enum Task {
     },
     /// Refresh the expected outputs in `test_data`
     Bless,
-    /// Time relight beside naga; `--help` lists the options
+    /// Time relight beside its peers; `--help` lists the options
     #[command(disable_help_flag = true)]
     Bench {
         #[arg(allow_hyphen_values = true)]
@@ -73,8 +73,20 @@ fn perform(task: Task) -> Result<()> {
             run(test.env("RELIGHT_BLESS", "1").envs(tools::environment()?))
         }
         Task::Bench { args } => {
-            run(cargo(&["run", "--quiet", "--release", "--package", "relight-bench", "--"])
-                .args(args))
+            run(&mut cargo(&[
+                "build",
+                "--quiet",
+                "--release",
+                "--package",
+                "relight",
+                "--package",
+                "relight-bench",
+            ]))?;
+            let target =
+                std::env::var_os("CARGO_TARGET_DIR").map_or(workspace().join("target"), Into::into);
+            let mut bench = Command::new(target.join("release").join("relight-bench"));
+            // Dirtying memory is for tests, and would slow whichever compiler allocates more.
+            run(bench.args(args).envs(tools::environment()?).env_remove("MALLOC_PERTURB_"))
         }
         Task::WithTools { program, args } => {
             run(Command::new(program).args(args).envs(tools::environment()?))

@@ -3,7 +3,7 @@
 use relight::{Compiler, Error, Options, Output};
 
 use crate::inputs::Shader;
-use crate::{median, peer, summary, time};
+use crate::{in_turns, peer, summary};
 
 /// The upper end of each size band, in kilobytes.
 const BANDS: [usize; 6] = [2, 5, 10, 30, 100, usize::MAX];
@@ -14,11 +14,9 @@ pub fn compile(text: &str) -> Result<Output, Error> {
     compiler.compile("shader.wgsl", &Options::default())
 }
 
-/// The median times of relight and of naga. They take turns, so that noise hits both alike.
+/// The median times of relight and of naga.
 pub fn measure(text: &str, runs: u32) -> (f64, f64) {
-    let (ours, theirs) =
-        (0..runs).map(|_| (time(|| compile(text)), time(|| peer::compile(text)))).unzip();
-    (median(ours), median(theirs))
+    in_turns(runs, || compile(text), || peer::compile(text))
 }
 
 pub fn report(shaders: &[Shader], runs: u32, each: bool) {

@@ -29,7 +29,7 @@ fn bodies(text: &str) -> Vec<Range<usize>> {
     bodies
 }
 
-fn code_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn code_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_inclusive('\n').scan(0, |offset, line| {
         *offset += line.len();
         Some((*offset - line.len(), line.split("//").next().unwrap_or(line)))
@@ -37,7 +37,7 @@ fn code_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Where the last digit of each decimal literal inside a function is.
-fn digits(text: &str, bodies: &[Range<usize>]) -> Vec<usize> {
+pub fn digits(text: &str, bodies: &[Range<usize>]) -> Vec<usize> {
     let mut places = Vec::new();
     for (mut offset, line) in code_lines(text) {
         for word in line.split_inclusive(|it: char| !it.is_alphanumeric() && it != '_' && it != '.')

@@ -1,14 +1,81 @@
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use relight::Compiler;
+use serde::Deserialize;
 use serde_json::Value;
 
 pub struct Shader {
     pub name: String,
     pub text: String,
+}
+
+fn unpacked(path: &Path) -> Result<impl BufRead + use<>> {
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(BufReader::new(liblzma::read::XzDecoder::new(file)))
+}
+
+fn cases(
+    corpus: &Path,
+    suite: &str,
+    all: bool,
+    is_wanted: impl Fn(&Value) -> bool,
+) -> Result<Vec<Value>> {
+    let lines = unpacked(&corpus.join(format!("{suite}.jsonl.xz")))?.lines();
+    let mut cases: Vec<Value> =
+        lines.map(|line| Ok(serde_json::from_str(&line?)?)).collect::<Result<_>>()?;
+    cases.retain(is_wanted);
+    if !all && cases.iter().any(|case| case["bench"] == true) {
+        cases.retain(|case| case["bench"] == true);
+    }
+    Ok(cases)
+}
+
+#[derive(Deserialize)]
+pub struct HlslCase {
+    pub id: String,
+    pub main: String,
+    pub entry: String,
+    pub stage: String,
+    pub profile: String,
+    #[serde(default)]
+    pub includes: Vec<String>,
+    #[serde(default)]
+    pub defines: BTreeMap<String, String>,
+    /// For DXC.
+    #[serde(default)]
+    pub args: Vec<String>,
+}
+
+/// The cases of `hlsl-real` that have one entry point.
+pub struct HlslSuite {
+    pub cases: Vec<HlslCase>,
+    pub files: Arc<HashMap<PathBuf, String>>,
+}
+
+impl HlslSuite {
+    pub fn load(corpus: &Path, all: bool) -> Result<Self> {
+        let cases = cases(corpus, "hlsl-real", all, |case| case["entry"].is_string())?;
+        Ok(Self {
+            cases: cases.into_iter().map(serde_json::from_value).collect::<Result<_, _>>()?,
+            files: Arc::new(serde_json::from_reader(unpacked(
+                &corpus.join("hlsl-real.files.json.xz"),
+            )?)?),
+        })
+    }
+
+    /// A fresh compiler that finds the files in memory.
+    pub fn compiler(&self) -> Compiler {
+        let files = self.files.clone();
+        Compiler::with_loader(move |path| {
+            Ok(files.get(path).ok_or(io::ErrorKind::NotFound)?.clone().into_bytes())
+        })
+    }
 }
 
 pub fn load(inputs: &[String], corpus: &Path, all: bool) -> Result<Vec<Shader>> {
@@ -19,18 +86,11 @@ pub fn load(inputs: &[String], corpus: &Path, all: bool) -> Result<Vec<Shader>> 
             continue;
         }
         let (suite, prefix) = input.split_once(':').unwrap_or((input, ""));
-        let path = corpus.join(format!("{suite}.jsonl.xz"));
-        let file = File::open(&path)
-            .with_context(|| format!("`{input}` is no file, and there is no {}", path.display()))?;
-        let lines = BufReader::new(liblzma::read::XzDecoder::new(file)).lines();
-        let mut cases: Vec<Value> =
-            lines.map(|line| Ok(serde_json::from_str(&line?)?)).collect::<Result<_>>()?;
-        cases.retain(|case| {
+        let is_wanted = |case: &Value| {
             case["id"].as_str().is_some_and(|id| id.starts_with(prefix)) && case["lang"] == "wgsl"
-        });
-        if !all && cases.iter().any(|case| case["bench"] == true) {
-            cases.retain(|case| case["bench"] == true);
-        }
+        };
+        let cases = cases(corpus, suite, all, is_wanted)
+            .with_context(|| format!("`{input}` is no file and no suite"))?;
         let shader = |case: &Value| {
             Some(Shader {
                 name: case["id"].as_str()?.into(),

@@ -1,4 +1,4 @@
-//! naga, validating and checking bounds as relight does. It writes no names, which saves it time.
+//! naga, validating and checking bounds as relight does. When timed it writes no names.
 
 use anyhow::Result;
 use naga::back::{pipeline_constants, spv};
@@ -6,6 +6,14 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 pub fn compile(text: &str) -> Result<Vec<u32>> {
+    compile_with(text, spv::WriterFlags::empty())
+}
+
+pub fn compile_with_names(text: &str) -> Result<Vec<u32>> {
+    compile_with(text, spv::WriterFlags::DEBUG)
+}
+
+fn compile_with(text: &str, extra: spv::WriterFlags) -> Result<Vec<u32>> {
     let module = naga::front::wgsl::parse_str(text)?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
     let clamp = BoundsCheckPolicy::Restrict;
@@ -15,8 +23,13 @@ pub fn compile(text: &str) -> Result<Vec<u32>> {
         image_load: clamp,
         binding_array: clamp,
     };
-    let options =
-        spv::Options { lang_version: (1, 3), bounds_check_policies, ..spv::Options::default() };
+    let flags = spv::Options::default().flags | extra;
+    let options = spv::Options {
+        flags,
+        lang_version: (1, 3),
+        bounds_check_policies,
+        ..spv::Options::default()
+    };
     if module.overrides.is_empty() {
         return Ok(spv::write_vec(&module, &info, &options, None)?);
     }

@@ -1,15 +1,10 @@
 //! The 64 permutations of a header-heavy shader, in one compiler and in one each.
 
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, BufReader};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use anyhow::{Result, ensure};
+use relight::{HlslVersion, Options, Output, Stage};
 
-use anyhow::{Context, Result, ensure};
-use relight::{Compiler, HlslVersion, Options, Output, Stage};
-
-use crate::{median, time};
+use crate::in_turns;
+use crate::inputs::HlslSuite;
 
 const SHADER: &str = "FidelityFX-FSR2/src/ffx-fsr2-api/shaders/ffx_fsr2_accumulate_pass.hlsl";
 
@@ -37,17 +32,8 @@ fn options(bits: usize) -> Options {
     })
 }
 
-pub fn report(corpus: &Path, runs: u32) -> Result<()> {
-    let path = corpus.join("hlsl-real.files.json.xz");
-    let archive = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    let files: Arc<HashMap<PathBuf, String>> =
-        Arc::new(serde_json::from_reader(BufReader::new(liblzma::read::XzDecoder::new(archive)))?);
-    let compiler = || {
-        let files = files.clone();
-        Compiler::with_loader(move |path| {
-            Ok(files.get(path).ok_or(io::ErrorKind::NotFound)?.clone().into_bytes())
-        })
-    };
+pub fn report(suite: &HlslSuite, runs: u32) -> Result<()> {
+    let compiler = || suite.compiler();
     let all: Vec<_> = (0..1 << PERMUTED.len()).map(options).collect();
     let apart =
         || all.iter().map(|it| compiler().compile(SHADER, it)).collect::<Result<Vec<Output>, _>>();
@@ -59,9 +45,8 @@ pub fn report(corpus: &Path, runs: u32) -> Result<()> {
         apart()?.iter().zip(&together()?).all(|(a, b)| a.same_code(b)),
         "sharing changed a module"
     );
-    let (fresh, shared): (Vec<_>, Vec<_>) =
-        (0..runs).map(|_| (time(apart), time(together))).unzip();
-    let (fresh, shared) = (median(fresh) / 1e3, median(shared) / 1e3);
+    let (fresh, shared) = in_turns(runs, apart, together);
+    let (fresh, shared) = (fresh / 1e3, shared / 1e3);
     println!("{} permutations of {SHADER}", all.len());
     println!(
         "a compiler each {fresh:.0} ms   one compiler {shared:.0} ms   {:.2}x",

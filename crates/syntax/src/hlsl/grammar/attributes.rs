@@ -174,7 +174,9 @@ impl Parser<'_> {
 
     /// `<string name = "value";>`, which is for an effects framework.
     fn skip_effect_annotations(&mut self) -> Option<()> {
-        if self.kind() != Kind::Less || [1, 2].map(|it| self.kind_at(self.at + it)) == [Kind::Ident, Kind::Greater] {
+        if self.kind() != Kind::Less
+            || [1, 2].map(|it| self.kind_at(self.at + it)) == [Kind::Ident, Kind::Greater]
+        {
             return Some(());
         }
         self.bump();
