@@ -29,6 +29,9 @@ pub fn evaluate<'db>(
     match op {
         Op::Construct => return Ok(construct(args, result)),
         Op::Convert => return convert(db, first, ty, result),
+        Op::Select if matches!(ty, Type::Scalar(_)) => {
+            return Ok(args[if first.first().is_true() { 1 } else { 2 }].1.clone());
+        }
         Op::Select => {
             let (conditions, yes, no) = (first.lanes(), args[1].1.lanes(), args[2].1.lanes());
             let pick = |i: usize| if conditions[i].is_true() { yes[i] } else { no[i] };
