@@ -56,10 +56,7 @@ impl Default for Compiler {
 impl Compiler {
     /// A compiler that reads from disk the files that it is not given.
     pub fn new() -> Self {
-        Self::from_parts(
-            Database::default(),
-            Files::new(Box::new(|path| std::fs::read(path)), true),
-        )
+        Self::from_parts(Database::default(), Files::new(Box::new(crate::disk::read), true))
     }
 
     /// A compiler that asks `loader` for the files that it is not given, and never touches the disk.
@@ -157,7 +154,8 @@ impl Compiler {
         let mut has_changed = false;
         for path in self.paths() {
             let old = self.shared.files.table.get(&path).map(|file| file.text.clone());
-            let new = self.shared.files.read(&path).ok();
+            let files = &self.shared.files;
+            let new = files.is_readable(&path).then(|| files.read(&path).ok()).flatten();
             if new.as_ref() != old.as_deref() {
                 has_changed = true;
                 drop(old);

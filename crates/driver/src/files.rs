@@ -2,17 +2,19 @@
 
 use std::io;
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use dashmap::DashMap;
 use relight_emit_spirv::Modules;
 use relight_hir::hlsl::{Config, Unit};
-use relight_hir::wgsl::{self, Document, Place, Setup};
-use relight_hir::{Db, Host, Source};
+use relight_hir::wgsl::{self, Document, Setup};
+use relight_hir::{Db, Source};
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
+use crate::confinement::Confined;
+use crate::disk::respell_in;
 use crate::{Error, ErrorKind};
 
 /// Offsets are 32 bits wide, with room to spare.
@@ -26,7 +28,7 @@ pub(crate) struct SourceFile {
     /// Made when the file is first compiled as WGSL. Empty if the text is too large.
     document: OnceLock<Document>,
     /// One for each set of options with which it has been compiled as HLSL.
-    units: Mutex<FxHashMap<Config, Unit>>,
+    units: Mutex<FxHashMap<(Config, Vec<PathBuf>), Unit>>,
     pub modules: Modules,
 }
 
@@ -43,15 +45,16 @@ impl SourceFile {
         self.document.get_or_init(|| Document::new(parsed_part(&self.text)))
     }
 
-    pub fn unit(&self, db: &dyn Db, files: &Arc<Files>, path: &Path, config: Config) -> Unit {
+    pub fn unit(&self, db: &dyn Db, host: Confined, path: &Path, config: Config) -> Unit {
         let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
-        let new = |config: &Config| {
+        let key = (config, host.folders.clone());
+        let new = |(config, _): &(Config, _)| {
             let fixed = salsa::Durability::NEVER_CHANGE;
-            Unit::builder(files.source(db, path), config.clone(), files.clone())
+            Unit::builder(host.files.source(db, path), config.clone(), Arc::new(host))
                 .durability(fixed)
                 .new(db)
         };
-        *units.entry(config).or_insert_with_key(new)
+        *units.entry(key).or_insert_with_key(new)
     }
 
     /// `range` must be valid for the text.
@@ -97,7 +100,8 @@ pub(crate) struct Files {
     pub table: DashMap<PathBuf, Arc<SourceFile>>,
     /// Each path that has been searched for, whether or not there is a file.
     sources: DashMap<PathBuf, Source>,
-    setups: Mutex<FxHashMap<wgsl::Config, Setup>>,
+    nowhere: OnceLock<Source>,
+    setups: Mutex<FxHashMap<(wgsl::Config, Vec<PathBuf>), Setup>>,
     loader: Box<Loader>,
     pub reads_disk: bool,
 }
@@ -123,6 +127,7 @@ impl Files {
         Self {
             table: DashMap::with_shard_amount(2),
             sources: DashMap::with_shard_amount(2),
+            nowhere: OnceLock::new(),
             setups: Mutex::default(),
             loader,
             reads_disk,
@@ -151,14 +156,23 @@ impl Files {
         Ok(self.table.entry(key(path).to_owned()).or_insert(file).clone())
     }
 
+    /// A shader must not make us wait on a pipe or a terminal by naming it.
+    pub fn is_readable(&self, path: &Path) -> bool {
+        !self.reads_disk || path.is_file()
+    }
+
     fn text(&self, path: &Path) -> Option<Arc<String>> {
+        if !self.table.contains_key(key(path)) && !self.is_readable(path) {
+            return None;
+        }
         Some(self.get(path).ok()?.text.clone()).filter(|text| text.len() <= MAX_FILE_SIZE)
     }
 
     /// The same configuration always gives the same input, so that its modules are shared.
-    pub fn setup(self: &Arc<Self>, db: &dyn Db, config: wgsl::Config) -> Setup {
-        let new = |config: &wgsl::Config| {
-            Setup::builder(config.clone(), self.clone())
+    pub fn setup(&self, db: &dyn Db, config: wgsl::Config, host: Confined) -> Setup {
+        let key = (config, host.folders.clone());
+        let new = |(config, _): &(wgsl::Config, _)| {
+            Setup::builder(config.clone(), Arc::new(host))
                 .durability(salsa::Durability::NEVER_CHANGE)
                 .new(db)
         };
@@ -166,7 +180,7 @@ impl Files {
             .setups
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .entry(config)
+            .entry(key)
             .or_insert_with_key(new)
     }
 
@@ -176,10 +190,9 @@ impl Files {
             source.set_text(db).to(self.text(path));
         }
     }
-}
 
-impl Host for Files {
-    fn source(&self, db: &dyn Db, path: &Path) -> Source {
+    /// The same path always gives the same input.
+    pub fn source(&self, db: &dyn Db, path: &Path) -> Source {
         let known = self.sources.get(key(path)).map(|it| *it);
         known.unwrap_or_else(|| {
             let text = self.text(path);
@@ -190,11 +203,12 @@ impl Host for Files {
         })
     }
 
-    fn module(&self, db: &dyn Db, source: Source, place: Place) -> Option<wgsl::File> {
-        Some(self.get(source.path(db)).ok()?.document().file(db, Some(place)))
+    /// What stands for every path that may not be read.
+    pub fn nowhere(&self, db: &dyn Db) -> Source {
+        *self.nowhere.get_or_init(|| Source::new(db, PathBuf::new(), None))
     }
 
-    fn respell(&self, path: &Path) -> Option<PathBuf> {
+    pub fn respell(&self, path: &Path) -> Option<PathBuf> {
         let given = self
             .table
             .iter()
@@ -206,18 +220,6 @@ impl Host for Files {
             })
         })
     }
-}
-
-/// `folder`, joined with the name in it that differs from `part` at most in case.
-fn respell_in(folder: PathBuf, part: Component) -> Option<PathBuf> {
-    if folder.join(part).exists() {
-        return Some(folder.join(part));
-    }
-    let names = std::fs::read_dir(Path::new(".").join(&folder))
-        .ok()?
-        .flatten()
-        .map(|entry| entry.file_name());
-    Some(folder.join(names.filter(|name| name.eq_ignore_ascii_case(part)).min()?))
 }
 
 #[cfg(test)]

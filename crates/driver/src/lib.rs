@@ -23,8 +23,10 @@
 
 mod bindings;
 mod compiler;
+mod confinement;
 mod debug_info;
 mod diagnostic;
+mod disk;
 mod error;
 mod files;
 mod options;

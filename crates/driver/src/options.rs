@@ -85,6 +85,7 @@ pub struct Options {
     pub(crate) language: Option<Language>,
     pub(crate) extensions: Vec<String>,
     pub(crate) keep_unused_resources: bool,
+    pub(crate) confined_to: Vec<PathBuf>,
     pub(crate) hlsl: Config,
     /// The first include folder is only a project's default, which a `wesl.toml` overrules.
     pub(crate) has_default_root: bool,
@@ -188,6 +189,13 @@ impl Options {
     /// Adds a folder to search for included files. For WGSL, the first is the root of `package::`.
     pub fn include_dir(mut self, path: impl Into<PathBuf>) -> Self {
         self.hlsl.include_dirs.push(path.into());
+        self
+    }
+
+    /// Lets includes and imports read this folder and those below it. Once one is named, they read
+    /// no other, whether by `..`, an absolute path, a link or a `wesl.toml`.
+    pub fn confine_to(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.confined_to.push(folder.into());
         self
     }
 }

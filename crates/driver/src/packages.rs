@@ -1,15 +1,16 @@
 //! Finds the package that a WESL file is in, and those that it depends on, by `wesl.toml`.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use relight_hir::wgsl::{Config, Dialect, Package, Place};
 use relight_hir::{Code, Db, Host, Source, without_dots};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::files::{Files, key};
+use crate::confinement::Confined;
+use crate::disk::absolute;
+use crate::files::key;
 use crate::{Diagnostic, Error, Location, Options, Severity, diagnostic};
 
 const MANIFEST: &str = "wesl.toml";
@@ -62,25 +63,16 @@ fn path_in(table: &Spanned<DeValue>, key: &str) -> Result<Option<String>, Proble
     }
 }
 
-fn absolute(path: &Path) -> PathBuf {
-    let path = Path::new(".").join(path);
-    without_dots(&std::path::absolute(&path).unwrap_or(path))
-}
-
 /// Works out the place of the file that is being compiled.
 pub(crate) struct Locating<'a> {
     pub db: &'a dyn Db,
-    pub files: &'a Arc<Files>,
+    pub host: Confined,
     pub path: &'a Path,
 }
 
 impl Locating<'_> {
     /// Also returns the manifests that were read. Only a file that names other modules needs any.
-    pub fn place(
-        &self,
-        dialect: Dialect,
-        options: &Options,
-    ) -> Result<(Place, Vec<Source>), Error> {
+    pub fn place(self, dialect: Dialect, options: &Options) -> Result<(Place, Vec<Source>), Error> {
         let feature = |(name, value): &(String, String)| {
             let value = match value.as_str() {
                 "" | "1" | "true" => Some(true),
@@ -121,17 +113,18 @@ impl Locating<'_> {
                 path = Some(segments.map(|it| it.to_string_lossy().into()).collect());
             }
         }
-        Ok((Place { setup: self.files.setup(self.db, config), package: 0, path }, manifests))
+        let setup = self.host.files.clone().setup(self.db, config, self.host);
+        Ok((Place { setup, package: 0, path }, manifests))
     }
 
     fn manifest_in(&self, folder: &Path) -> Option<Source> {
-        let source = self.files.source(self.db, &without_dots(&folder.join(MANIFEST)));
+        let source = self.host.source(self.db, &without_dots(&folder.join(MANIFEST)));
         source.text(self.db).is_some().then_some(source)
     }
 
     fn nearest_manifest(&self) -> Option<Source> {
         let path = without_dots(self.path);
-        let depth = if self.files.reads_disk { absolute(&path) } else { path.clone() };
+        let depth = if self.host.files.reads_disk { absolute(&path) } else { path.clone() };
         let mut folder = path;
         depth.ancestors().skip(1).find_map(|_| {
             folder.push("..");

@@ -107,6 +107,12 @@ const COMMON: &[Setting] = &[
     )
     .short('I'),
     text(
+        "confine",
+        Takes::Folders,
+        "Let includes and imports read only this folder and others so named [default: any]",
+        |it, path| Ok(it.confine_to(path)),
+    ),
+    text(
         "define",
         Takes::Many("NAME[=VALUE]"),
         "Define a macro, or a feature for `@if`",

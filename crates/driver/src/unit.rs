@@ -11,6 +11,7 @@ use relight_hir::{self as hir, Code, Decl, Module, Source, hlsl, overrides, wgsl
 use relight_lower::{Conventions, Instance, Settings};
 
 use crate::compiler::Database;
+use crate::confinement::{self, Confined};
 use crate::files::{Files, MAX_FILE_SIZE, SourceFile};
 use crate::packages::Locating;
 use crate::{Diagnostic, Error, Language, Options, Output, Severity, Snapshot, Target};
@@ -39,7 +40,9 @@ impl<'db> Unit<'db> {
     ) -> Result<Self, Error> {
         let (db, file) = (snapshot.db, snapshot.files.get(path)?);
         let is_hlsl = options.language.unwrap_or_else(|| Language::of(path)) == Language::Hlsl;
-        let hlsl = is_hlsl.then(|| file.unit(db, snapshot.files, path, options.hlsl_config(path)));
+        let host =
+            || Confined { files: snapshot.files.clone(), folders: options.confined_to.clone() };
+        let hlsl = is_hlsl.then(|| file.unit(db, host(), path, options.hlsl_config(path)));
         let (table, mut wgsl, mut manifests) = (snapshot.files, None, Vec::new());
         let module = if let Some(unit) = hlsl {
             hlsl::check_unit(db, unit)
@@ -47,7 +50,7 @@ impl<'db> Unit<'db> {
             let (document, mut place) = (file.document(), None);
             if document.dialect() != Dialect::Plain {
                 let found =
-                    Locating { db, files: table, path }.place(document.dialect(), options)?;
+                    Locating { db, host: host(), path }.place(document.dialect(), options)?;
                 (place, manifests) = (Some(found.0), found.1);
             }
             wgsl::check_file(db, *wgsl.insert(document.file(db, place)))
@@ -62,6 +65,9 @@ impl<'db> Unit<'db> {
         }
         unit.warnings = unit.place_checked(&module.diagnostics);
         if unit.warnings.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            if !options.confined_to.is_empty() {
+                unit.warnings.iter_mut().for_each(confinement::explain);
+            }
             return Err(Error::shader(unit.warnings));
         }
         Ok(unit)

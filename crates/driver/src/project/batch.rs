@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::destination::{Inputs, clash, resolved};
+use super::destination::{Inputs, clash};
 use super::job::Product;
 use super::{Destination, Job, depfile};
+use crate::disk::resolved;
 use crate::{Compiler, Diagnostic, Error, ErrorKind};
 
 /// Jobs, and how to run them.

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::destination::resolved;
 use super::{Batch, Project};
+use crate::disk::resolved;
 use crate::{Compiler, Error, ErrorKind, Style, render};
 
 /// Builds a project into `OUT_DIR`. Call it from `build.rs`.

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fmt, fs};
 
+use crate::disk::resolved;
+
 /// Where an output goes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Destination {
@@ -31,19 +33,6 @@ pub(super) fn clash(
     output: &Destination,
 ) -> String {
     format!("{first} and {second} would both be written to {output}")
-}
-
-/// The path with links resolved, as far as it exists.
-pub(super) fn resolved(path: &Path) -> PathBuf {
-    let full = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let mut parts = full.ancestors().enumerate();
-    let Some((missing, real)) =
-        parts.find_map(|(index, it)| Some((index, fs::canonicalize(it).ok()?)))
-    else {
-        return full;
-    };
-    let rest = full.iter().skip(full.iter().count() - missing);
-    relight_hir::without_dots(&rest.fold(real, |path, part| path.join(part)))
 }
 
 /// What any two paths of one file have in common. It takes one system call, and resolving takes many.

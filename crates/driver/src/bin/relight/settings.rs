@@ -62,10 +62,9 @@ impl Settings {
     /// Applies them on top of `options`, with folders taken as relative to `base`.
     pub fn apply(&self, options: Options, base: &Path) -> Result<Options, Failure> {
         self.0.iter().try_fold(options, |options, (setting, value)| {
-            if setting.takes == Takes::Folders {
-                return Ok(options.include_dir(base.join(value)));
-            }
-            setting.apply(options, value).map_err(|expected| {
+            let folder = (setting.takes == Takes::Folders).then(|| base.join(value));
+            let text = folder.as_ref().map_or(value.into(), |it| it.to_string_lossy());
+            setting.apply(options, &text).map_err(|expected| {
                 Failure::Message(
                     // An override's value is part of the shader.
                     if setting.name == "override" && value.contains('=') {

@@ -1,0 +1,5 @@
+//! No input crashes the compiler, escapes from an output, or reads what it should not.
+
+mod confinement;
+#[path = "../common/folder.rs"]
+mod folder;
