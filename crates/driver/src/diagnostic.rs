@@ -40,12 +40,14 @@ pub struct Diagnostic {
     pub help: Option<String>,
 }
 
+const LINE_BREAKS: [char; 7] = ['\n', '\x0B', '\x0C', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
+
 /// A file's text as it was when a diagnostic was made.
 pub(crate) struct Source {
     pub path: PathBuf,
     pub text: Arc<String>,
-    /// Built only if someone asks for a line number.
-    lines: OnceLock<ariadne::Source<String>>,
+    /// Where each line starts. Found only if someone asks for a line number.
+    lines: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -53,22 +55,25 @@ impl Source {
         Arc::new(Self { path: path.to_owned(), text, lines: OnceLock::new() })
     }
 
-    /// The text, with each control character that could drive a terminal blanked out.
-    pub fn lines(&self) -> &ariadne::Source<String> {
+    fn line_starts(&self) -> &[usize] {
         self.lines.get_or_init(|| {
-            let mut shown = String::with_capacity(self.text.len());
-            for character in self.text.chars() {
-                match character {
-                    _ if !character.is_control() || character.is_whitespace() => {
-                        shown.push(character)
-                    }
-                    // Of the same length in bytes, so that ranges still fit.
-                    '\0'..='\x7F' => shown.push('?'),
-                    _ => shown.push('¿'),
-                }
-            }
-            ariadne::Source::from(shown)
+            let (text, bytes) = (&self.text, self.text.as_bytes());
+            // The last byte of each of Unicode's line breaks.
+            let lasts = (0..bytes.len())
+                .filter(|&at| matches!(bytes[at], b'\n'..=b'\r' | 0x85 | 0xA8 | 0xA9));
+            let ends = lasts.filter(|&at| {
+                text.get(..=at).is_some_and(|it| it.ends_with(LINE_BREAKS))
+                    && !bytes[at..].starts_with(b"\r\n")
+            });
+            std::iter::once(0).chain(ends.map(|at| at + 1).filter(|&at| at < bytes.len())).collect()
         })
+    }
+
+    /// Without its line break.
+    pub fn line(&self, index: usize) -> &str {
+        let starts = self.line_starts();
+        let end = starts.get(index + 1).copied().unwrap_or(self.text.len());
+        self.text[starts[index]..end].trim_end_matches(LINE_BREAKS)
     }
 }
 
@@ -103,10 +108,9 @@ impl Location {
 
     /// The line's index, and how many bytes into it the range starts.
     pub(crate) fn line_and_byte(&self) -> (usize, usize) {
-        self.source
-            .lines()
-            .get_byte_line(self.range.start)
-            .map_or((0, 0), |(_, line, byte)| (line, byte))
+        let starts = self.source.line_starts();
+        let index = starts.partition_point(|&it| it <= self.range.start) - 1;
+        (index, self.range.start - starts[index])
     }
 }
 

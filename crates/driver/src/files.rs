@@ -22,13 +22,18 @@ pub(crate) const MAX_FILE_SIZE: usize = 1 << 28;
 
 pub(crate) type Loader = dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync;
 
+/// By their options, and the folders that they are confined to.
+type Units = FxHashMap<(Config, Vec<PathBuf>), Unit>;
+
 #[derive(Default)]
 pub(crate) struct SourceFile {
     pub text: Arc<String>,
     /// Made when the file is first compiled as WGSL. Empty if the text is too large.
     document: OnceLock<Document>,
     /// One for each set of options with which it has been compiled as HLSL.
-    units: Mutex<FxHashMap<(Config, Vec<PathBuf>), Unit>>,
+    units: Mutex<Units>,
+    /// The first of those in each family.
+    elders: Mutex<Units>,
     pub modules: Modules,
 }
 
@@ -50,9 +55,14 @@ impl SourceFile {
         let key = (config, host.folders.clone());
         let new = |(config, _): &(Config, _)| {
             let fixed = salsa::Durability::NEVER_CHANGE;
-            Unit::builder(host.files.source(db, path), config.clone(), Arc::new(host))
+            let mut elders = self.elders.lock().unwrap_or_else(PoisonError::into_inner);
+            let family = (config.family(), host.folders.clone());
+            let (main, elder) = (host.files.source(db, path), elders.get(&family).copied());
+            let unit = Unit::builder(main, config.clone(), Arc::new(host), elder)
                 .durability(fixed)
-                .new(db)
+                .new(db);
+            elders.entry(family).or_insert(unit);
+            unit
         };
         *units.entry(key).or_insert_with_key(new)
     }
@@ -73,7 +83,7 @@ impl SourceFile {
     /// Makes it ready to be another file.
     pub fn clear(&mut self, db: &mut dyn Db) {
         self.edit(db, 0..self.text.len(), "");
-        self.units = Mutex::default();
+        (self.units, self.elders) = Default::default();
         self.document.get_mut().map(Document::forget_places);
     }
 }

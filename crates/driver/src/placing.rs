@@ -43,13 +43,13 @@ impl Locator for InModules<'_> {
     }
 }
 
-struct Preprocessed<'a, 'p, 'db> {
+struct Preprocessed<'db> {
     db: &'db dyn Db,
-    positions: &'a Positions<'p, 'db>,
+    positions: Positions<'db>,
     sources: FxHashMap<Option<hlsl::Source>, Arc<Source>>,
 }
 
-impl Preprocessed<'_, '_, '_> {
+impl Preprocessed<'_> {
     fn location(&mut self, Position { file, span }: Position) -> Location {
         let source =
             self.sources.entry(file.as_ref().ok().copied()).or_insert_with(|| match file {
@@ -62,7 +62,7 @@ impl Preprocessed<'_, '_, '_> {
     }
 }
 
-impl Locator for Preprocessed<'_, '_, '_> {
+impl Locator for Preprocessed<'_> {
     fn locate(&mut self, site: Site) -> Option<Location> {
         Some(self.location(self.positions.find(site)?))
     }
@@ -98,8 +98,10 @@ impl Unit<'_> {
 
     pub fn with_locator<T>(&self, read: impl FnOnce(&mut dyn Locator) -> T) -> T {
         match self.hlsl {
-            Some(unit) => Positions::with(self.db, unit, |positions| {
-                read(&mut Preprocessed { db: self.db, positions, sources: FxHashMap::default() })
+            Some(unit) => read(&mut Preprocessed {
+                db: self.db,
+                positions: Positions::new(self.db, unit),
+                sources: FxHashMap::default(),
             }),
             None => {
                 let modules = self.modules().into_iter().map(|it| (it.items, it)).collect();

@@ -1,6 +1,7 @@
 //! Diagnostics as text.
 
 use std::fmt::{Debug, Display, Write};
+use std::ops::Range;
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 
@@ -54,14 +55,62 @@ fn name_of(location: &Location) -> String {
     printable(&location.path().to_string_lossy())
 }
 
-/// The files that a diagnostic points into.
-struct Files<'a>(Vec<(String, &'a ariadne::Source<String>)>);
+/// The lines that a diagnostic points at, in each of its files.
+#[derive(Default)]
+struct Excerpts(Vec<(String, ariadne::Source<String>)>);
 
-impl ariadne::Cache<String> for Files<'_> {
+type Span = (String, Range<usize>);
+
+impl Excerpts {
+    /// Adds a file, and returns the spans of `locations`, which are in it and in order.
+    fn add<'a>(
+        &mut self,
+        name: String,
+        locations: impl Iterator<Item = &'a Location>,
+    ) -> Vec<Span> {
+        let (mut text, mut spans) = (String::new(), Vec::new());
+        // The first line's index, and the latest's with where it starts.
+        let (mut first, mut latest) = (None, None);
+        for location in locations {
+            let (index, byte) = location.line_and_byte();
+            let (line, first) = (location.source.line(index), *first.get_or_insert(index));
+            let start = match latest {
+                Some((latest, start)) if latest == index => start,
+                _ => {
+                    text.extend(std::iter::repeat_n('\n', index - latest.map_or(first, |it| it.0)));
+                    text.extend(line.chars().map(blanked));
+                    text.len() - line.len()
+                }
+            };
+            latest = Some((index, start));
+            let start = start + byte.min(line.len());
+            spans.push((
+                name.clone(),
+                start..start + location.range.len().min(rest_of_line(location).len()),
+            ));
+        }
+        self.0.push((
+            name,
+            ariadne::Source::from(text + "\n").with_display_line_offset(first.unwrap_or(0)),
+        ));
+        spans
+    }
+}
+
+/// What is shown for a character that could drive a terminal has its length, so that ranges still fit.
+fn blanked(character: char) -> char {
+    match character {
+        _ if !character.is_control() || character == '\t' => character,
+        '\0'..='\x7F' => '?',
+        _ => '¿',
+    }
+}
+
+impl ariadne::Cache<String> for Excerpts {
     type Storage = String;
 
     fn fetch(&mut self, name: &String) -> Result<&ariadne::Source<String>, impl Debug> {
-        self.0.iter().find(|it| it.0 == *name).map(|it| it.1).ok_or(())
+        self.0.iter().find(|it| it.0 == *name).map(|it| &it.1).ok_or(())
     }
 
     fn display<'a>(&self, name: &'a String) -> Option<impl Display + 'a> {
@@ -70,20 +119,12 @@ impl ariadne::Cache<String> for Files<'_> {
 }
 
 fn fits(location: &Location) -> bool {
-    location
-        .source
-        .lines()
-        .get_byte_line(location.range.start)
-        .is_some_and(|(line, ..)| line.len() <= MAX_LINE)
+    location.source.line(location.line_and_byte().0).len() <= MAX_LINE
 }
 
-/// The part of a range that is on its first line, and the text of that line from there on.
-fn first_line(location: &Location) -> (std::ops::Range<usize>, &str) {
-    let (lines, start) = (location.source.lines(), location.range.start);
+fn rest_of_line(location: &Location) -> &str {
     let (index, byte) = location.line_and_byte();
-    let line = lines.line(index).and_then(|line| lines.get_line_text(line)).unwrap_or_default();
-    let rest = line.get(byte..).unwrap_or_default().trim_end();
-    (start..location.range.end.min(start + rest.len()), rest)
+    location.source.line(index).get(byte..).unwrap_or_default().trim_end()
 }
 
 fn without_source(diagnostic: &Diagnostic, style: Style, out: &mut String) {
@@ -103,7 +144,7 @@ fn without_source(diagnostic: &Diagnostic, style: Style, out: &mut String) {
             _ = writeln!(
                 out,
                 "  at: {}...",
-                first_line(location).1.chars().take(60).collect::<String>()
+                rest_of_line(location).chars().take(60).collect::<String>()
             );
         }
         diagnostic
@@ -121,27 +162,26 @@ fn with_source(diagnostic: &Diagnostic, location: &Location, style: Style) -> St
         Severity::Info => Color::Cyan,
     };
     let title = format!("{}[{}]", diagnostic.severity.name(), diagnostic.code);
-    let span = |location: &Location| (name_of(location), first_line(location).0);
+
     let config =
         Config::default().with_index_type(IndexType::Byte).with_color(style == Style::Colored);
-    let mut report = Report::build(ReportKind::Custom(&title, color), span(location))
-        .with_config(config)
-        .with_message(printable(&diagnostic.message));
-
+    let (near, far): (Vec<_>, Vec<_>) = diagnostic.related.iter().partition(|it| fits(&it.0));
     let mut labels = vec![(location, "here", color)];
-    for (related, note) in &diagnostic.related {
-        if fits(related) {
-            labels.push((related, note, Color::Blue));
-        } else {
-            report.add_note(printable(&format!("{related:?}: {note}")));
-        }
-    }
+    labels.extend(near.into_iter().map(|(at, note)| (at, note.as_str(), Color::Blue)));
     // Out of order, ariadne would start a new snippet for each label.
     labels.sort_by_key(|(at, ..)| (at.path() != location.path(), at.path(), at.range.start));
-    let files = Files(labels.iter().map(|it| (name_of(it.0), it.0.source.lines())).collect());
-    report.add_labels(labels.into_iter().map(|(at, note, color)| {
-        Label::new(span(at)).with_message(printable(note)).with_color(color)
+    let mut files = Excerpts::default();
+    let by_file = labels.chunk_by(|a, b| a.0.path() == b.0.path());
+    let spans: Vec<_> =
+        by_file.flat_map(|it| files.add(name_of(it[0].0), it.iter().map(|it| it.0))).collect();
+    let main = labels.iter().position(|it| it.0 == location).unwrap_or(0);
+    let mut report = Report::build(ReportKind::Custom(&title, color), spans[main].clone())
+        .with_config(config)
+        .with_message(printable(&diagnostic.message));
+    report.add_labels(spans.into_iter().zip(labels).map(|(span, (_, note, color))| {
+        Label::new(span).with_message(printable(note)).with_color(color)
     }));
+    far.into_iter().for_each(|(at, note)| report.add_note(printable(&format!("{at:?}: {note}"))));
     diagnostic.help.iter().for_each(|help| report.add_help(printable(help)));
     let mut bytes = Vec::new();
     _ = report.finish().write(files, &mut bytes);

@@ -142,3 +142,27 @@ fn an_include_is_noticed_when_it_appears_and_when_it_goes() {
         assert_eq!(host.errors, ["missing-include"; 2]);
     }
 }
+
+#[test]
+fn permutations_share_all_that_their_macros_leave_alone() {
+    let text = "#include \"light.hlsli\"
+        float bias;
+        float biased() { return bias; }
+        float varied(float x) { return x * N; }
+        float above(float x) { return varied(x) + both(x); }
+        float main(float x : X) : SV_Target { return above(outer(x)) + biased() + lit(x); }";
+    let mut traced = Traced::new();
+    let mut compile = |value: &str| {
+        let (options, mut fresh) = (Options::default().define("N", value), Compiler::new());
+        let [shared, alone] = [&mut traced.compiler, &mut fresh].map(|compiler| {
+            compiler.set_file(HEADER, FILES[0].1);
+            compiler.set_file("many.frag.hlsl", text);
+            compiler.compile("many.frag.hlsl", &options).unwrap()
+        });
+        assert!(shared.same_code(&alone));
+        Work::of(&traced.take())
+    };
+    compile("2");
+    let redone = "above biased main main varied";
+    assert_eq!(compile("3"), work(redone, redone, redone, 1));
+}

@@ -119,10 +119,10 @@ pub(super) fn claims(db: &dyn Db, unit: Unit) -> Vec<Claim> {
     claims.extend(block.and_then(|it| it.1));
     claims.extend(late);
     for heap in [Heap::Resources, Heap::Samplers, Heap::Counters] {
-        let owner = Entity::new(db, Key::Heap(unit, heap)).decl();
+        let owner = Entity::new(db, Key::Heap(unit.family(db), heap)).decl();
         let given = config.heap_bindings.iter().rfind(|it| it.0 == heap).map(|it| it.1);
         let companion = (heap == Heap::Resources)
-            .then(|| Entity::new(db, Key::Heap(unit, Heap::Counters)).decl());
+            .then(|| Entity::new(db, Key::Heap(unit.family(db), Heap::Counters)).decl());
         let claim =
             config.claim_unnamed(owner, given, Some(Claim::new(owner, config.default_set, None)));
         claims.extend(claim.map(|it| Claim { is_lazy: given.is_none(), companion, ..it }));

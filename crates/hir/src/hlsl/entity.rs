@@ -20,7 +20,7 @@ pub enum Key<'db> {
     Unit(Unit),
     Written(Written<'db>),
     /// What runs a function as a stage.
-    Wrapper(Entity<'db>, Stage),
+    Wrapper(Entity<'db>, Stage, Unit),
     /// A function that sets a static variable whose value is not a constant.
     Initializer(Entity<'db>),
     /// The default of a function's parameter: a constant, or else a function.
@@ -93,7 +93,7 @@ impl<'db> Entity<'db> {
     pub(super) fn home(self, db: &'db dyn Db) -> Option<&'db Written<'db>> {
         match self.key(db) {
             Key::Written(written) => Some(written),
-            Key::Wrapper(owner, _)
+            Key::Wrapper(owner, ..)
             | Key::Initializer(owner)
             | Key::Default(owner, _)
             | Key::Variable(owner, _) => owner.home(db),
@@ -104,11 +104,11 @@ impl<'db> Entity<'db> {
     pub(super) fn unit(self, db: &'db dyn Db) -> Unit {
         match self.key(db) {
             Key::Written(written) => written.item.unit(db),
-            Key::Wrapper(owner, _)
-            | Key::Initializer(owner)
-            | Key::Default(owner, _)
-            | Key::Variable(owner, _) => owner.unit(db),
+            Key::Initializer(owner) | Key::Default(owner, _) | Key::Variable(owner, _) => {
+                owner.unit(db)
+            }
             Key::Unit(unit)
+            | Key::Wrapper(.., unit)
             | Key::Globals(unit)
             | Key::Heap(unit, _)
             | Key::Append(unit, _)

@@ -16,6 +16,7 @@ mod objects;
 mod positions;
 mod prelude;
 mod reach;
+mod sharing;
 mod symbol;
 mod ty;
 mod unit;

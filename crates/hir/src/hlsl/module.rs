@@ -31,12 +31,12 @@ pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
     if has_errors(&module) {
         return module;
     }
-    let mut walk = Walk { db, module, seen: FxHashSet::default(), pending: Vec::new() };
+    let mut walk = Walk { db, unit, module, seen: FxHashSet::default(), pending: Vec::new() };
     for (entity, candidate) in scope(db, unit).entities() {
         walk.declared(entity, candidate, 0, None);
         walk.drain();
     }
-    walk.redefinitions(unit);
+    walk.redefinitions();
     let Walk { mut module, .. } = walk;
     if has_errors(&module) {
         return module;
@@ -78,6 +78,7 @@ pub fn declarations(db: &dyn Db, unit: Unit) -> Vec<Decl> {
 
 struct Walk<'db> {
     db: &'db dyn Db,
+    unit: Unit,
     module: Module,
     seen: FxHashSet<Entity<'db>>,
     /// Each with its depth among instances, and the user's code that led to it.
@@ -109,7 +110,7 @@ impl<'db> Walk<'db> {
         while let Some((entity, depth, cause)) = self.pending.pop() {
             if depth > MAX_INSTANCE_DEPTH
                 || depth > 0
-                    && self.seen.len() > MAX_INSTANCES + scope(db, entity.unit(db)).declared.len()
+                    && self.seen.len() > MAX_INSTANCES + scope(db, self.unit).declared.len()
             {
                 let message = format!(
                     "this goes past the limit of {MAX_INSTANCE_DEPTH} levels or {MAX_INSTANCES} instances of templates"
@@ -189,8 +190,8 @@ impl<'db> Walk<'db> {
         }
     }
 
-    fn redefinitions(&mut self, unit: Unit) {
-        let (db, scope) = (self.db, scope(self.db, unit));
+    fn redefinitions(&mut self) {
+        let (db, scope) = (self.db, scope(self.db, self.unit));
         for group in scope.homonyms() {
             let mut firsts = FxHashMap::default();
             for candidate in group.filter(|it| !it.is_hidden && !it.is_template) {
@@ -250,7 +251,7 @@ fn choose<'db>(db: &'db dyn Db, unit: Unit) -> Result<Vec<Entity<'db>>, Diagnost
     };
     let all =
         || scope.entities().filter(|(_, it)| it.is_definition).filter_map(|(_, it)| function(it));
-    let wrap = |entity, stage| Entity::new(db, Key::Wrapper(entity, stage));
+    let wrap = |entity, stage| Entity::new(db, Key::Wrapper(entity, stage, unit));
     let name = config.entry.as_deref().unwrap_or("main");
     let (namespace, bare) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
     let mut named: Vec<_> = scope
@@ -326,7 +327,7 @@ fn is_compute<'db>(db: &'db dyn Db, function: Entity<'db>) -> bool {
 }
 
 fn add_entry_point<'db>(db: &'db dyn Db, wrapper: Entity<'db>, module: &mut Module) {
-    let &Key::Wrapper(function, stage) = wrapper.key(db) else { return };
+    let &Key::Wrapper(function, stage, _) = wrapper.key(db) else { return };
     initialized(db, wrapper.unit(db));
     module.diagnostics.extend_from_slice(&reach(db, function, Some(stage)).diagnostics);
     module.diagnostics.extend_from_slice(&declaration(db, wrapper).diagnostics);

@@ -6,7 +6,8 @@ use salsa::SalsaValue;
 use smallvec::SmallVec;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::unit::{Item, outline};
+use super::sharing::items;
+use super::unit::Item;
 use super::{Entity, Unit};
 use crate::{Code, Db, Decl, Diagnostic, Site};
 
@@ -142,7 +143,7 @@ impl<'db> Scope<'db> {
 /// Absorbs every edit that adds, removes, renames and moves nothing.
 #[salsa::tracked]
 pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Scope<'db> {
-    let items = &outline(db, unit).items;
+    let items = items(db, unit);
     let mut scope = Scope::default();
     scope.by_name.reserve(items.len());
     scope.positions.extend(items.iter().copied().zip(0..));

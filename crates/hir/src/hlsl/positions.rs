@@ -1,4 +1,4 @@
-//! Where a site was written. No query knows that, so the unit is preprocessed again to find out.
+//! Where a site was written.
 
 use std::sync::Arc;
 
@@ -7,7 +7,8 @@ use relight_syntax::hlsl::{Origin, Step};
 use rustc_hash::FxHashMap;
 
 use super::entity::Key;
-use super::unit::{Expansion, Item, expand, outline};
+use super::sharing::items;
+use super::unit::{Expansion, Item, expansion, files_read, lexed};
 use super::{Source, Unit};
 use crate::{Db, Decl, Site};
 
@@ -17,41 +18,38 @@ pub struct Position {
     pub span: Span,
 }
 
-pub struct Positions<'a, 'db> {
+pub struct Positions<'db> {
     db: &'db dyn Db,
-    expansion: Expansion<'a>,
+    unit: Unit,
+    expansion: &'db Expansion<'db>,
+    files: &'db [Source],
     starts: FxHashMap<Item<'db>, usize>,
 }
 
-impl<'db> Positions<'_, 'db> {
-    pub fn with<T>(db: &'db dyn Db, unit: Unit, read: impl FnOnce(&Positions<'_, 'db>) -> T) -> T {
-        expand(db, unit, |expansion| {
-            let starts = expansion.pieces.pieces.iter().map(|piece| piece.start);
-            let starts = outline(db, unit).items.iter().copied().zip(starts).collect();
-            read(&Positions { db, expansion, starts })
-        })
+impl<'db> Positions<'db> {
+    pub fn new(db: &'db dyn Db, unit: Unit) -> Self {
+        let expansion = expansion(db, unit);
+        let starts =
+            items(db, unit).iter().copied().zip(expansion.starts.iter().copied()).collect();
+        Self { db, unit, expansion, files: files_read(db, unit), starts }
     }
 
     fn origin(&self, site: Site) -> Option<Origin> {
-        let (Decl::Hlsl(entity), node, expanded) =
-            (site.decl, site.node as usize, &self.expansion.expanded)
-        else {
-            return None;
-        };
+        let Decl::Hlsl(entity) = site.decl else { return None };
+        let (node, Expansion { problems, map, .. }) = (site.node as usize, self.expansion);
         let token = match entity.key(self.db) {
-            Key::Unit(_) if node < expanded.problems.len() => {
-                return Some(expanded.problems[node].origin);
-            }
-            Key::Unit(_) => node - expanded.problems.len(),
+            _ if site.node == u32::MAX => return None,
+            Key::Unit(_) if node < problems.len() => return Some(problems[node].origin),
+            Key::Unit(_) => node - problems.len(),
             _ => self.starts.get(&entity.home(self.db)?.item)? + node,
         };
-        Some(expanded.tokens.get(token)?.origin)
+        map.origin(token, |file| Some(lexed(self.db, *self.files.get(file as usize)?)))
     }
 
     fn position(&self, origin: Origin) -> Position {
-        let file = self.expansion.files.get(origin.file as usize).copied();
+        let file = self.files.get(origin.file as usize).copied();
         Position {
-            file: file.ok_or_else(|| Arc::new(self.expansion.macros.to_owned())),
+            file: file.ok_or_else(|| Arc::new(self.unit.config(self.db).macros())),
             span: origin.start as usize..origin.end as usize,
         }
     }
@@ -65,7 +63,7 @@ impl<'db> Positions<'_, 'db> {
     pub fn trail(&self, site: Site) -> Vec<(Position, String)> {
         const MAX_STEPS: usize = 12;
         let steps =
-            self.origin(site).into_iter().flat_map(|origin| self.expansion.expanded.trail(origin));
+            self.origin(site).into_iter().flat_map(|origin| self.expansion.map.trail(origin));
         let describe = |(step, origin)| {
             let note = match step {
                 Step::Macro(name) => format!("in this use of the macro `{name}`"),

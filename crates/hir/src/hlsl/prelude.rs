@@ -51,7 +51,7 @@ pub(super) fn find<'db>(
     unit: Unit,
     name: &str,
 ) -> impl Iterator<Item = &'db Candidate<'db>> {
-    let declared = index_of(name).map_or(&[][..], |index| &section(db, unit, index).0);
+    let declared = index_of(name).map_or(&[][..], |index| &section(db, unit.family(db), index).0);
     declared.iter().filter(move |(it, _)| it == name).map(|(_, candidate)| candidate)
 }
 
@@ -68,16 +68,16 @@ fn section<'db>(db: &'db dyn Db, unit: Unit, index: usize) -> Section<'db> {
     }
     let text = sections().nth(index).and_then(|it| it.split_once('\n')).map_or("", |it| it.1);
     let (lexed, arena) = (syntax::lex(text), syntax::Arena::default());
-    let mut expanded = syntax::preprocess(
+    let expanded = syntax::preprocess(
         &[syntax::File { id: 0, name: "", text, lexed: &lexed }],
         &mut NoFiles,
         &arena,
     );
     let mut declared = Vec::new();
-    for piece in syntax::cut(&mut expanded.tokens, objects::is_type_name, false).pieces {
-        let item = Item::from_piece(db, unit, piece, true);
-        debug_assert_eq!(item.ast(db).errors, [], "in {text}");
-        visit_declared(db, item, None, &item.ast(db).roots, &mut |name, it| {
+    for piece in syntax::cut(&expanded.tokens, objects::is_type_name, false).pieces {
+        let (item, ast) = Item::from_piece(db, unit, piece, true);
+        debug_assert_eq!(ast.errors, [], "in {text}");
+        visit_declared(db, item, None, &ast.roots, &mut |name, it| {
             declared.push((format!("{}{name}", it.namespace), it))
         });
     }

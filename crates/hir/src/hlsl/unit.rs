@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use relight_syntax::hlsl::{self as syntax, Arena, Chunk, Expanded, Lexed, Piece, Pieces, ast};
+use relight_syntax::hlsl::{
+    self as syntax, Arena, Chunk, Expanded, Lexed, Piece, Problem, SourceMap, ast,
+};
 use rustc_hash::FxHashMap;
 use salsa::SalsaValue;
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::SmolStr;
 
 use super::entity::{Entity, Key};
 use super::{Config, Version, objects};
@@ -18,6 +20,16 @@ pub struct Unit {
     pub main: Source,
     pub config: Config,
     pub host: Arc<dyn Host>,
+    /// An older unit of the same [`Config::family`], whose items this one uses where it can.
+    #[returns(copy)]
+    pub elder: Option<Unit>,
+}
+
+impl Unit {
+    /// The owner of what the compiler declares, which must be the same for units that share items.
+    pub(super) fn family(self, db: &dyn Db) -> Self {
+        self.elder(db).unwrap_or(self)
+    }
 }
 
 impl std::fmt::Debug for Unit {
@@ -28,7 +40,7 @@ impl std::fmt::Debug for Unit {
 
 /// Shared by every unit that includes the file.
 #[salsa::tracked(no_eq)]
-fn lexed(db: &dyn Db, source: Source) -> Lexed {
+pub(super) fn lexed(db: &dyn Db, source: Source) -> Lexed {
     syntax::lex(source.text(db).as_ref().map_or("", |it| it))
 }
 
@@ -55,7 +67,7 @@ pub struct Item<'db> {
     pub(super) is_predeclared: bool,
     #[tracked]
     #[returns(copy)]
-    text: Text<'db>,
+    pub(super) text: Text<'db>,
 }
 
 impl<'db> Item<'db> {
@@ -68,57 +80,76 @@ impl<'db> Item<'db> {
         unit: Unit,
         piece: Piece,
         is_predeclared: bool,
-    ) -> Self {
+    ) -> (Self, &'db ast::Item) {
         let text = Text::new(db, piece.chunk);
         let ast = parsed(db, text);
         let name = ast.roots.first().map_or("", |&root| &ast[ast[root].name]);
         let title = if ast.signature().is_empty() {
             name.into()
         } else {
-            format_smolstr!("{name}{}", ast.signature())
+            SmolStr::from_iter([name, ast.signature()])
         };
-        Self::new(db, unit, piece.namespace.into(), title, is_predeclared, text)
+        (Self::new(db, unit, piece.namespace.into(), title, is_predeclared, text), ast)
     }
 }
 
-#[derive(Debug, PartialEq, Eq, SalsaValue)]
+#[derive(Clone, Debug, PartialEq, Eq, SalsaValue)]
 pub(super) struct Outline<'db> {
     pub items: Vec<Item<'db>>,
     /// Those of the preprocessor and the parser.
     pub diagnostics: Vec<Diagnostic>,
-    files: Vec<Source>,
+    /// By their ids. The id after the last possible one is that of the options' macros.
+    pub files: Vec<Source>,
 }
 
-/// Runs again at each edit to a file that the unit reads, and absorbs those that change no token.
+/// Absorbs the edits that add, remove and rename no item.
 #[salsa::tracked]
 pub(super) fn outline<'db>(db: &'db dyn Db, unit: Unit) -> Outline<'db> {
-    expand(db, unit, |expansion| {
-        let Expansion { expanded, pieces, files, .. } = expansion;
-        let site =
-            |node: usize| Site { decl: Entity::new(db, Key::Unit(unit)).decl(), node: node as u32 };
-        let mut diagnostics = Vec::new();
-        for (index, problem) in expanded.problems.iter().enumerate() {
-            let code =
-                if problem.is_missing_include { Code::MissingInclude } else { Code::Preprocessor };
-            let severity = if problem.is_error { Severity::Error } else { Severity::Warning };
-            diagnostics.push(Diagnostic {
-                severity,
-                ..Diagnostic::error(code, site(index), &problem.message)
-            });
-        }
-        // What follows from a missing file or a wrong branch would only hide the cause.
-        if expanded.problems.iter().any(|problem| problem.is_error) {
-            return Outline { items: Vec::new(), diagnostics, files };
-        }
-        let token = |index: usize| site(expanded.problems.len() + index);
-        let mut items = Vec::with_capacity(pieces.pieces.len());
+    expansion(db, unit).outline.clone()
+}
+
+/// The main file, and then each that it includes.
+pub fn files_read(db: &dyn Db, unit: Unit) -> &[Source] {
+    &outline(db, unit).files
+}
+
+/// An outline with its positions, on which no other query may depend.
+#[derive(SalsaValue)]
+pub(super) struct Expansion<'db> {
+    outline: Outline<'db>,
+    /// The index of each item's first token.
+    pub starts: Vec<usize>,
+    pub map: SourceMap,
+    pub problems: Vec<Problem>,
+}
+
+/// Runs again at each edit to a file that the unit reads.
+#[salsa::tracked(no_eq)]
+pub(super) fn expansion<'db>(db: &'db dyn Db, unit: Unit) -> Expansion<'db> {
+    let (Expanded { tokens, problems, map }, files) = preprocess(db, unit);
+    let site =
+        |node: usize| Site { decl: Entity::new(db, Key::Unit(unit)).decl(), node: node as u32 };
+    let (mut items, mut starts, mut diagnostics) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, problem) in problems.iter().enumerate() {
+        let code =
+            if problem.is_missing_include { Code::MissingInclude } else { Code::Preprocessor };
+        let severity = if problem.is_error { Severity::Error } else { Severity::Warning };
+        diagnostics.push(Diagnostic {
+            severity,
+            ..Diagnostic::error(code, site(index), &problem.message)
+        });
+    }
+    // What follows from a missing file or a wrong branch would only hide the cause.
+    if problems.iter().all(|problem| !problem.is_error) {
+        let token = |index: usize| site(problems.len() + index);
+        let pieces =
+            syntax::cut(&tokens, objects::is_type_name, unit.config(db).version < Version::V2021);
         for piece in pieces.pieces {
-            let (start, item) = (piece.start, Item::from_piece(db, unit, piece, false));
-            let errors = item.ast(db).errors.iter();
-            diagnostics.extend(errors.map(|(at, message)| {
+            let (start, (item, ast)) = (piece.start, Item::from_piece(db, unit, piece, false));
+            diagnostics.extend(ast.errors.iter().map(|(at, message)| {
                 Diagnostic::error(Code::Syntax, token(start + *at as usize), message)
             }));
-            diagnostics.extend(item.ast(db).unknown_attributes.iter().map(|&at| Diagnostic {
+            diagnostics.extend(ast.unknown_attributes.iter().map(|&at| Diagnostic {
                 severity: Severity::Warning,
                 ..Diagnostic::error(
                     Code::Attribute,
@@ -127,30 +158,17 @@ pub(super) fn outline<'db>(db: &'db dyn Db, unit: Unit) -> Outline<'db> {
                 )
             }));
             items.push(item);
+            starts.push(start);
         }
         diagnostics.extend(pieces.unclosed.map(|at| {
             Diagnostic::error(Code::Syntax, token(at), "this namespace is never closed")
         }));
-        Outline { items, diagnostics, files }
-    })
+    }
+    Expansion { outline: Outline { items, diagnostics, files }, starts, map, problems }
 }
 
-/// The main file, and then each that it includes.
-pub fn files_read(db: &dyn Db, unit: Unit) -> &[Source] {
-    &outline(db, unit).files
-}
-
-pub(super) struct Expansion<'a> {
-    pub expanded: Expanded<'a>,
-    pub pieces: Pieces,
-    /// By their ids. The id after the last possible one is that of `macros`.
-    pub files: Vec<Source>,
-    pub macros: &'a str,
-}
-
-pub(super) fn expand<T>(db: &dyn Db, unit: Unit, then: impl FnOnce(Expansion) -> T) -> T {
-    let (config, arena) = (unit.config(db), Arena::default());
-    let macros = config.macros();
+fn preprocess(db: &dyn Db, unit: Unit) -> (Expanded, Vec<Source>) {
+    let (macros, arena) = (unit.config(db).macros(), Arena::default());
     let lexed = syntax::lex(&macros);
     let mut search = Search {
         db,
@@ -161,10 +179,7 @@ pub(super) fn expand<T>(db: &dyn Db, unit: Unit, then: impl FnOnce(Expansion) ->
     };
     let predefined = syntax::File { id: u32::MAX, name: "", text: &macros, lexed: &lexed };
     let files: Vec<_> = std::iter::once(predefined).chain(search.open(unit.main(db))).collect();
-    let mut expanded = syntax::preprocess(&files, &mut search, &arena);
-    let pieces =
-        syntax::cut(&mut expanded.tokens, objects::is_type_name, config.version < Version::V2021);
-    then(Expansion { expanded, pieces, files: search.files, macros: &macros })
+    (syntax::preprocess(&files, &mut search, &arena), search.files)
 }
 
 struct Search<'a> {

@@ -309,8 +309,12 @@ impl Item {
         self.nodes.iter().map(|&(node, _)| node)
     }
 
+    pub fn decls(&self) -> impl Iterator<Item = &Decl> {
+        self.outer.iter().chain(&self.inner)
+    }
+
     pub fn local_names(&self) -> impl Iterator<Item = &str> {
-        self.outer.iter().chain(&self.inner).map(|decl| &self[decl.name])
+        self.decls().map(|decl| &self[decl.name])
     }
 }
 

@@ -1,11 +1,13 @@
 //! Cuts a unit's expanded tokens into top-level declarations, which can then be parsed apart.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 
-use super::{Kind, Token};
+use super::Kind;
 
-/// The tokens of one declaration, and all else that its parse depends on. It has no position.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// The tokens of a declaration or a unit, and all else that their parse depends on. It has no position.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Chunk {
     /// The tokens, end to end.
     pub(super) text: String,
@@ -15,6 +17,12 @@ pub struct Chunk {
     pub(super) orders: Vec<(u32, bool)>,
     /// As before HLSL 2021, a variable that `for` declares lives on after the loop.
     pub(super) leaks_loop_variables: bool,
+}
+
+impl Hash for Chunk {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
 }
 
 impl Chunk {
@@ -48,7 +56,7 @@ pub struct Piece {
     pub chunk: Chunk,
     /// The namespaces around it, each followed by `::`.
     pub namespace: String,
-    /// The index of its first token, once the pragmas have been taken out.
+    /// The index of its first token.
     pub start: usize,
 }
 
@@ -59,41 +67,31 @@ pub struct Pieces {
     pub unclosed: Option<usize>,
 }
 
-/// `is_type` knows the predeclared types. This removes the pragmas from `tokens`.
-pub fn cut(
-    tokens: &mut Vec<Token>,
-    is_type: fn(&str) -> bool,
-    leaks_loop_variables: bool,
-) -> Pieces {
-    let (mut orders, mut kept) = (Vec::new(), 0);
-    tokens.retain(|token| {
-        let is_pragma = matches!(token.kind, Kind::RowMajorPragma | Kind::ColumnMajorPragma);
-        orders.extend(is_pragma.then_some((kept, token.kind == Kind::RowMajorPragma)));
-        kept += usize::from(!is_pragma);
-        !is_pragma
-    });
+/// `is_type` knows the predeclared types.
+pub fn cut(tokens: &Chunk, is_type: fn(&str) -> bool, leaks_loop_variables: bool) -> Pieces {
+    let (orders, count) = (&tokens.orders, tokens.token_count());
     let mut cutter = Cutter { tokens, is_type, known: FxHashMap::default() };
     let (mut out, mut namespace, mut open, mut at) =
         (Pieces::default(), String::new(), Vec::new(), 0);
-    while at < tokens.len() {
+    while at < count {
         if let Some(brace) = cutter.namespace_start(at) {
             open.push((namespace.len(), at));
-            for name in tokens[at + 1..brace].iter().filter(|it| it.kind == Kind::Ident) {
-                namespace.extend([name.text, "::"]);
+            for name in (at + 1..brace).filter(|&it| cutter.kind(it) == Kind::Ident) {
+                namespace.extend([cutter.text(name), "::"]);
             }
             at = brace + 1;
-        } else if let (Kind::RBrace, Some(&(length, _))) = (tokens[at].kind, open.last()) {
+        } else if let (Kind::RBrace, Some(&(length, _))) = (cutter.kind(at), open.last()) {
             namespace.truncate(length);
             open.pop();
             at += 1;
-        } else if tokens[at].kind == Kind::Semicolon {
+        } else if cutter.kind(at) == Kind::Semicolon {
             at += 1;
         } else {
-            let end = cutter.end_of_item(at).min(tokens.len());
+            let end = cutter.end_of_item(at).min(count);
             let mut chunk = cutter.chunk(at, end);
-            let first = orders.partition_point(|&(from, _)| from <= at).saturating_sub(1);
-            let inside = orders[first..].iter().take_while(|&&(from, _)| from < end);
-            chunk.orders = inside.map(|&(from, it)| (from.saturating_sub(at) as u32, it)).collect();
+            let first = orders.partition_point(|&(from, _)| from as usize <= at).saturating_sub(1);
+            let inside = orders[first..].iter().take_while(|&&(from, _)| (from as usize) < end);
+            chunk.orders = inside.map(|&(from, it)| (from.saturating_sub(at as u32), it)).collect();
             chunk.leaks_loop_variables = leaks_loop_variables;
             out.pieces.push(Piece { chunk, namespace: namespace.clone(), start: at });
             at = end;
@@ -103,22 +101,25 @@ pub fn cut(
     out
 }
 
-struct Cutter<'t, 'a> {
-    tokens: &'t [Token<'a>],
+struct Cutter<'a> {
+    tokens: &'a Chunk,
     is_type: fn(&str) -> bool,
     /// The names that have been declared as types or templates so far, in any scope.
     known: FxHashMap<&'a str, Kind>,
 }
 
-impl<'a> Cutter<'_, 'a> {
+impl<'a> Cutter<'a> {
+    fn text(&self, at: usize) -> &'a str {
+        self.tokens.token(at as u32)
+    }
+
     fn kind(&self, at: usize) -> Kind {
-        self.tokens.get(at).map_or(Kind::End, |it| it.kind)
+        self.tokens.kinds.get(at).copied().unwrap_or(Kind::End)
     }
 
     fn namespace_start(&self, at: usize) -> Option<usize> {
         let is_name = |it: &usize| matches!(self.kind(*it), Kind::Ident | Kind::ColonColon);
-        let end =
-            (self.tokens[at].text == "namespace").then(|| (at + 1..).find(|it| !is_name(it)))??;
+        let end = (self.text(at) == "namespace").then(|| (at + 1..).find(|it| !is_name(it)))??;
         (self.kind(end) == Kind::LBrace).then_some(end)
     }
 
@@ -126,27 +127,25 @@ impl<'a> Cutter<'_, 'a> {
     fn end_of_item(&self, start: usize) -> usize {
         let (mut depth, mut angles) = (0u32, 0u32);
         let (mut has_body, mut has_value, mut in_annotations) = (false, false, false);
-        for (at, token) in self.tokens.iter().enumerate().skip(start) {
-            match token.kind {
+        for (at, &kind) in self.tokens.kinds.iter().enumerate().skip(start) {
+            match kind {
                 Kind::LParen | Kind::LBracket | Kind::LBrace => {
-                    has_body |= depth == 0 && token.kind == Kind::LParen;
+                    has_body |= depth == 0 && kind == Kind::LParen;
                     depth += 1;
                 }
                 Kind::RBrace if depth == 0 => return at.max(start + 1),
                 Kind::RBrace if depth == 1 && has_body && !has_value => return at + 1,
                 Kind::RParen | Kind::RBracket | Kind::RBrace => depth = depth.saturating_sub(1),
                 _ if depth > 0 => {}
-                Kind::Ident => match token.text {
+                Kind::Ident => match self.text(at) {
                     "struct" | "class" | "enum" | "interface" => has_body = false,
                     "cbuffer" | "tbuffer" | "technique" | "technique10" | "technique11"
                     | "fxgroup" => has_body = true,
                     _ => {}
                 },
-                Kind::Less
-                    if !has_value && at > start && self.tokens[at - 1].text != "operator" =>
-                {
+                Kind::Less if !has_value && at > start && self.text(at - 1) != "operator" => {
                     let next = [1, 2, 3].map(|ahead| self.kind(at + ahead));
-                    in_annotations |= self.tokens[at - 1].text != "template"
+                    in_annotations |= self.text(at - 1) != "template"
                         && matches!(
                             next,
                             [Kind::Ident, Kind::Ident, Kind::Eq | Kind::Semicolon]
@@ -155,7 +154,7 @@ impl<'a> Cutter<'_, 'a> {
                     angles += 1;
                 }
                 Kind::Greater | Kind::Shr => {
-                    angles = angles.saturating_sub(if token.kind == Kind::Shr { 2 } else { 1 });
+                    angles = angles.saturating_sub(if kind == Kind::Shr { 2 } else { 1 });
                     in_annotations &= angles > 0;
                 }
                 Kind::Eq if angles == 0 => has_value = true,
@@ -163,39 +162,46 @@ impl<'a> Cutter<'_, 'a> {
                 _ => {}
             }
         }
-        self.tokens.len()
+        self.tokens.token_count()
     }
 
     /// C++ cannot be parsed without knowing what some names are, so this marks them where it matters.
     fn chunk(&mut self, start: usize, end: usize) -> Chunk {
-        let tokens = &self.tokens[start..end];
+        let Chunk { text, kinds, ends, .. } = self.tokens;
+        let first = start.checked_sub(1).map_or(0, |before| ends[before]);
         let mut chunk = Chunk {
-            text: String::with_capacity(tokens.len() * 4),
-            kinds: Vec::with_capacity(tokens.len()),
-            ends: Vec::with_capacity(tokens.len()),
+            text: text[first as usize..ends[end - 1] as usize].to_owned(),
+            kinds: kinds[start..end].to_vec(),
+            ends: ends[start..end].iter().map(|it| it - first).collect(),
             ..Chunk::default()
         };
-        for (at, token) in (start..).zip(tokens) {
-            let mut kind = token.kind;
-            if kind == Kind::Ident {
-                self.note_declaration(at);
-                let is_in_cast = self.kind(at + 1) == Kind::RParen
-                    && matches!(self.kind(at.wrapping_sub(1)), Kind::LParen | Kind::ColonColon);
-                if is_in_cast || self.kind(at + 1) == Kind::Less {
-                    let predeclared = || (self.is_type)(token.text).then_some(Kind::TypeName);
-                    kind = self.known.get(token.text).copied().or_else(predeclared).unwrap_or(kind);
+        for (at, kind) in (start..).zip(&mut chunk.kinds).filter(|it| *it.1 == Kind::Ident) {
+            match self.kind(at + 1) {
+                Kind::Ident | Kind::ColonColon => self.note_declaration(at),
+                Kind::RParen
+                    if !matches!(
+                        self.kind(at.wrapping_sub(1)),
+                        Kind::LParen | Kind::ColonColon
+                    ) => {}
+                Kind::RParen | Kind::Less => {
+                    self.note_declaration(at);
+                    let predeclared = || (self.is_type)(self.text(at)).then_some(Kind::TypeName);
+                    *kind = self
+                        .known
+                        .get(self.text(at))
+                        .copied()
+                        .or_else(predeclared)
+                        .unwrap_or(*kind);
                 }
+                _ => {}
             }
-            chunk.text.push_str(token.text);
-            chunk.kinds.push(kind);
-            chunk.ends.push(chunk.text.len() as u32);
         }
         chunk
     }
 
     #[inline]
     fn note_declaration(&mut self, at: usize) {
-        match self.tokens[at].text {
+        match self.text(at) {
             "struct" | "class" | "enum" | "interface" => self.note(at + 1, Kind::TypeName),
             "using" if self.kind(at + 2) == Kind::Eq => self.note(at + 1, Kind::TypeName),
             "typedef" => self.note_declarators(
@@ -210,7 +216,7 @@ impl<'a> Cutter<'_, 'a> {
 
     fn note(&mut self, at: usize, kind: Kind) {
         if self.kind(at) == Kind::Ident {
-            self.known.entry(self.tokens[at].text).or_insert(kind);
+            self.known.entry(self.text(at)).or_insert(kind);
         }
     }
 
@@ -219,7 +225,7 @@ impl<'a> Cutter<'_, 'a> {
         /// Keeps a run of broken declarations from costing quadratic time.
         const MAX_LENGTH: usize = 4096;
         let mut depth = 0u32;
-        for at in start + 1..self.tokens.len().min(start + MAX_LENGTH) {
+        for at in start + 1..self.tokens.token_count().min(start + MAX_LENGTH) {
             let token = self.kind(at);
             if depth == 0 && followers.contains(&token) {
                 self.note(at - 1, kind);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
 use logos::{Lexer, Logos};
 use memchr::{memchr_iter, memchr2, memchr2_iter, memmem};
@@ -27,6 +28,8 @@ pub(super) const PAINTED: u8 = 16;
 pub(super) struct Lexeme {
     pub start: u32,
     pub end: u32,
+    /// Where it ends in the file's packed text.
+    pub packed_end: u32,
     pub kind: Kind,
     pub flags: u8,
     /// The index of a parameter, or [`key_of`] any other name.
@@ -48,7 +51,9 @@ pub struct Lexed {
     pub(super) errors: Vec<SyntaxError>,
     /// The start and the joined text of each spliced token.
     joined: Vec<(u32, Box<str>)>,
-    line_ends: Vec<u32>,
+    /// The tokens, end to end.
+    pub(super) packed: String,
+    line_ends: OnceLock<Vec<u32>>,
 }
 
 impl Lexed {
@@ -66,8 +71,14 @@ impl Lexed {
     }
 
     /// Counts from 1.
-    pub(super) fn line_at(&self, offset: u32) -> i64 {
-        self.line_ends.partition_point(|&end| end < offset) as i64 + 1
+    pub(super) fn line_at(&self, text: &str, offset: u32) -> i64 {
+        let bytes = text.as_bytes();
+        let ends =
+            memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        self.line_ends
+            .get_or_init(|| ends.map(|at| at as u32).collect())
+            .partition_point(|&end| end < offset) as i64
+            + 1
     }
 
     /// Moves ranges from the text without splices to the text as written.
@@ -107,9 +118,7 @@ pub fn lex(text: &str) -> Lexed {
     if !splices.is_empty() {
         lexed.restore(&joined, &splices);
     }
-    let bytes = text.as_bytes();
-    let ends = memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-    lexed.line_ends = ends.map(|at| at as u32).collect();
+
     lexed
 }
 
@@ -146,17 +155,23 @@ fn join_lines(text: &str) -> (Cow<'_, str>, Vec<Splice>) {
 fn scan(text: &str, lexed: &mut Lexed) -> Vec<Span> {
     let bytes = text.as_bytes();
     let mut tokens: Vec<Lexeme> = Vec::with_capacity(text.len() / 5);
+    let mut packed = String::with_capacity(text.len());
     let mut lexer = Kind::lexer(text);
     let mut lines = Vec::new();
     let mut directive = None;
     let (mut at, mut is_line_start, mut flags) = (0, true, SPACED);
     loop {
-        let line = directive.map_or(&[][..], |hash| &tokens[hash..]);
-        let is_named =
-            |names: &[&str]| line.get(1).is_some_and(|name| names.contains(&&text[name.span()]));
+        while bytes.get(at) == Some(&b' ') {
+            (at, flags) = (at + 1, SPACED);
+        }
+        let (hash, so_far) = (directive, &tokens);
+        let line = || hash.map_or(&[][..], |hash| &so_far[hash..]);
+        let is_named = |names: &[&str]| {
+            line().get(1).is_some_and(|name: &Lexeme| names.contains(&&text[name.span()]))
+        };
         let trivia = match bytes[at..] {
             [] => break,
-            [b' ' | b'\t' | 0 | 0x0b | 0x0c | 0x1a, ..] => 1,
+            [b'\t' | 0 | 0x0b | 0x0c | 0x1a, ..] => 1,
             [b'\n' | b'\r', ..] => {
                 lines.extend(directive.take().map(|hash| hash..tokens.len()));
                 is_line_start = true;
@@ -184,7 +199,7 @@ fn scan(text: &str, lexed: &mut Lexed) -> Vec<Span> {
         }
         lexer.bump(at - lexer.span().end);
         let is_header = matches!(bytes[at], b'<' | b'"')
-            && match line {
+            && match line() {
                 [_, _] => is_named(&["include"]),
                 [.., name, open] => {
                     open.kind == Kind::LParen && &text[name.span()] == "__has_include"
@@ -201,17 +216,23 @@ fn scan(text: &str, lexed: &mut Lexed) -> Vec<Span> {
             directive = Some(tokens.len());
         }
         let end = lexer.span().end;
-        let key = if kind == Kind::Ident { key_of(&text[at..end]) } else { 0 };
-        tokens.push(Lexeme { start: at as u32, end: end as u32, kind, flags, key });
+        let key = if kind == Kind::Ident { key_of(lexer.slice()) } else { 0 };
+        if end == at + 1 {
+            packed.push(char::from(bytes[at] & 0x7f));
+        } else {
+            packed.push_str(lexer.slice());
+        }
+        let packed_end = packed.len() as u32;
+        tokens.push(Lexeme { start: at as u32, end: end as u32, packed_end, kind, flags, key });
         (at, is_line_start, flags) = (end, false, 0);
     }
     lines.extend(directive.map(|hash| hash..tokens.len()));
-    lexed.tokens = tokens;
+    (lexed.tokens, lexed.packed) = (tokens, packed);
     lines
 }
 
 /// Reads one token, where no white space or comment comes first.
-#[inline]
+#[inline(always)]
 pub(super) fn next_token(lexer: &mut Lexer<Kind>) -> Option<Kind> {
     Some(match lexer.next()? {
         Ok(Kind::Ident) if lexer.remainder().bytes().next().is_none_or(|it| it.is_ascii()) => {

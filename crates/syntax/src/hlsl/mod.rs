@@ -13,4 +13,6 @@ pub use grammar::parse;
 pub use kind::Kind;
 pub use lexer::{Lexed, lex};
 pub use literal::{Number, parse_char, parse_number, parse_string};
-pub use preprocess::{Arena, Expanded, File, Includes, Origin, Problem, Step, Token, preprocess};
+pub use preprocess::{
+    Arena, Expanded, File, Includes, Origin, Problem, SourceMap, Step, preprocess,
+};

@@ -152,7 +152,7 @@ impl<'db> Checker<'db> {
         static NO_SYNTAX: LazyLock<ast::Item> = LazyLock::new(ast::Item::default);
         static NO_NAMES: LazyLock<Resolved> = LazyLock::new(Resolved::default);
         let scope = match *entity.key(db) {
-            Key::Wrapper(owner, _) | Key::Default(owner, _) => owner,
+            Key::Wrapper(owner, ..) | Key::Default(owner, _) => owner,
             Key::Initializer(owner) => definition(db, owner).unwrap_or(owner),
             _ => entity,
         };
@@ -196,7 +196,7 @@ impl<'db> Checker<'db> {
     fn entity(&mut self) -> Outcome<'db> {
         match self.entity.key(self.db) {
             Key::Written(written) => self.written(&self.ast[written.decl]),
-            &Key::Wrapper(function, stage) => self.wrapper(function, stage),
+            &Key::Wrapper(function, stage, _) => self.wrapper(function, stage),
             &Key::Initializer(variable) => self.made_function(
                 format_smolstr!("{}.init", variable.name(self.db)),
                 &[],
@@ -248,7 +248,7 @@ impl<'db> Checker<'db> {
     fn body_of_entity(&mut self) -> bool {
         match *self.entity.key(self.db) {
             Key::Written(_) => return self.function_body(),
-            Key::Wrapper(_, stage) => self.wrapper_body(stage),
+            Key::Wrapper(_, stage, _) => self.wrapper_body(stage),
             Key::Initializer(variable) => self.initializer_body(variable),
             Key::Default(_, parameter) => self.default_body(parameter),
             Key::Append(_, vertex) => self.append_body(vertex),

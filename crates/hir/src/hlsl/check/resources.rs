@@ -142,7 +142,7 @@ impl<'db> Checker<'db> {
             };
             let ty: Type = levels.iter().rev().fold(Ty::INT, like).lowered(db);
             let claimant = matches!(owner.key(db), Key::Heap(..))
-                .then(|| Entity::new(db, Key::Heap(self.unit, Heap::Counters)).decl());
+                .then(|| Entity::new(db, Key::Heap(self.unit.family(db), Heap::Counters)).decl());
             owner
                 .variable(
                     db,
@@ -242,7 +242,8 @@ impl<'db> Checker<'db> {
                 );
             }
         };
-        let (owner, array) = (Entity::new(db, Key::Heap(self.unit, heap)), Ty::array(db, ty, None));
+        let (owner, array) =
+            (Entity::new(db, Key::Heap(self.unit.family(db), heap)), Ty::array(db, ty, None));
         let global = Global {
             claimant: Some(owner.decl()),
             ..self.resource_global(owner, name.into(), array, self.natural_format(object))

@@ -41,7 +41,7 @@ impl<'a> Preprocessor<'a, '_> {
                 // In the body of a macro, it is the line on which the outermost use ends.
                 let is_in_file = name.origin.context == source.context;
                 let offset = if is_in_file { name.origin.start } else { offset };
-                source.file.lexed.line_at(offset) + line_shift
+                source.file.lexed.line_at(source.file.text, offset) + line_shift
             }
             Builtin::File => {
                 let text = self.make_text(|text| {

@@ -40,7 +40,7 @@ impl<'a> Preprocessor<'a, '_> {
                 let source = self.cursor.source;
                 let words = line[2..].iter().map(|&it| source.token(it).text);
                 let token = self.pragma(words, self.origin_of(line));
-                self.output.tokens.extend(token);
+                token.inspect(|it| self.output.push(it));
             }
             Command::Endif | Command::Nothing => {}
             Command::Invalid((at, message)) => self.error(self.origin_at(line, *at), *message),
@@ -162,7 +162,8 @@ impl<'a> Preprocessor<'a, '_> {
         if let Some(Ok(number)) = tokens.first().map(|it| it.text.parse::<u32>())
             && name.is_none_or(|it| it.kind == Kind::String)
         {
-            let next_line = self.cursor.source.file.lexed.line_at(self.cursor.offset) + 1;
+            let file = self.cursor.source.file;
+            let next_line = file.lexed.line_at(file.text, self.cursor.offset) + 1;
             self.cursor.line_shift = i64::from(number) - next_line;
             if let Some(name) = name {
                 self.cursor.name = self.make_text(|text| *text += &parse_string(name.text));

@@ -3,7 +3,6 @@
 use std::mem;
 
 use super::{Cursor, File, Origin, Preprocessor, Problem, Token};
-use crate::hlsl::lexer::Lexeme;
 
 pub(super) const MAX_INCLUDE_DEPTH: usize = 200;
 /// The tokens that one unit may read, copy or make. Long ones count as several.
@@ -38,11 +37,6 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    pub(super) fn charge_for(&mut self, tokens: &[Lexeme]) {
-        let bytes: usize = tokens.iter().map(|it| it.span().len()).sum();
-        self.charge(tokens.len() + bytes / BYTES_PER_WORK);
-    }
-
     #[cold]
     fn run_out(&mut self) {
         let Cursor { source, offset, .. } = self.cursor;
@@ -51,7 +45,7 @@ impl Preprocessor<'_, '_> {
         let origin = last.map_or(source.origin(0, 0), |it| source.origin(it.start, it.end));
         self.stop(
             origin,
-            format!("preprocessing takes more than the limit of {} tokens", self.budget),
+            format!("preprocessing takes more than the limit of {MAX_WORK} tokens, and {WORK_PER_TOKEN} for each that is written"),
         );
     }
 

@@ -10,11 +10,12 @@ mod expand;
 mod limits;
 mod macros;
 mod outline;
+mod output;
 mod substitute;
 #[cfg(test)]
 mod tests;
 
-use std::{iter, mem};
+use std::mem;
 
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
@@ -22,8 +23,9 @@ use rustc_hash::FxHashSet;
 use self::expand::{Argument, Frame};
 use self::macros::Macros;
 pub(super) use self::outline::{Directive, outline};
+pub use self::output::{Expanded, SourceMap, Step};
 use super::lexer::{Lexeme, SPACED, key_of};
-use super::{Kind, Lexed};
+use super::{Chunk, Kind, Lexed};
 
 /// The context of the files that nothing includes.
 const ROOT: u32 = u32::MAX;
@@ -62,22 +64,22 @@ impl Origin {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token<'a> {
-    pub kind: Kind,
-    pub text: &'a str,
-    pub origin: Origin,
+struct Token<'a> {
+    kind: Kind,
+    text: &'a str,
+    origin: Origin,
     flags: u8,
     key: u16,
 }
 
 impl<'a> Token<'a> {
-    pub fn new(kind: Kind, text: &'a str, origin: Origin) -> Self {
+    fn new(kind: Kind, text: &'a str, origin: Origin) -> Self {
         let key = if kind == Kind::Ident { key_of(text) } else { 0 };
         Self { kind, text, origin, flags: 0, key }
     }
 
     /// Whether white space or a comment comes before it.
-    pub fn is_spaced(&self) -> bool {
+    fn is_spaced(&self) -> bool {
         self.flags & SPACED != 0
     }
 }
@@ -90,30 +92,6 @@ pub struct Problem {
     pub origin: Origin,
 }
 
-/// One move from the text that a reader sees towards the text that it stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step<'a> {
-    Macro(&'a str),
-    Include,
-}
-
-/// A translation unit after preprocessing.
-#[derive(Default)]
-pub struct Expanded<'a> {
-    /// Empty if a limit was reached, which the last problem then says.
-    pub tokens: Vec<Token<'a>>,
-    pub problems: Vec<Problem>,
-    contexts: Vec<(Step<'a>, Origin)>,
-}
-
-impl<'a> Expanded<'a> {
-    /// How text at `origin` got here, innermost first: each macro use, then each `#include` line.
-    pub fn trail(&self, origin: Origin) -> impl Iterator<Item = (Step<'a>, Origin)> {
-        let outer = |origin: Origin| self.contexts.get(origin.context as usize).copied();
-        iter::successors(outer(origin), move |&(_, origin)| outer(origin))
-    }
-}
-
 /// Holds the text of the tokens that are in no file.
 #[derive(Default)]
 pub struct Arena(Bump);
@@ -123,7 +101,7 @@ pub fn preprocess<'a>(
     files: &[File<'a>],
     includes: &mut dyn Includes<'a>,
     arena: &'a Arena,
-) -> Expanded<'a> {
+) -> Expanded {
     let Some(&first) = files.first() else { return Expanded::default() };
     let mut preprocessor = Preprocessor {
         includes,
@@ -148,12 +126,12 @@ pub fn preprocess<'a>(
         counted: FxHashSet::default(),
         is_stopped: false,
     };
-    preprocessor.output.tokens.reserve(files.iter().map(|it| it.lexed.tokens.len()).sum());
+
     for &file in files {
         preprocessor.run(file);
     }
     if preprocessor.is_stopped {
-        preprocessor.output.tokens = Vec::new();
+        preprocessor.output.tokens = Chunk::default();
     }
     preprocessor.output
 }
@@ -168,7 +146,7 @@ struct Source<'a> {
 impl<'a> Source<'a> {
     #[inline]
     fn token(&self, lexeme: Lexeme) -> Token<'a> {
-        let Lexeme { start, end, kind, flags, key } = lexeme;
+        let Lexeme { start, end, kind, flags, key, .. } = lexeme;
         let origin = Origin { file: self.file.id, start, end, context: self.context };
         let text = self.file.lexed.spelling(self.file.text, lexeme);
         Token { kind, text, origin, flags: flags & SPACED, key }
@@ -212,7 +190,7 @@ impl<'a> Cursor<'a> {
 struct Preprocessor<'a, 'b> {
     includes: &'b mut dyn Includes<'a>,
     arena: &'a Bump,
-    output: Expanded<'a>,
+    output: Expanded,
     cursor: Cursor<'a>,
     includers: Vec<Cursor<'a>>,
     open_ids: Vec<u32>,
@@ -249,7 +227,7 @@ impl<'a> Preprocessor<'a, '_> {
                 self.copy_plain_text();
             }
             if let Some(token) = self.next_expanded() {
-                self.output.tokens.push(token);
+                self.output.push(&token);
                 continue;
             }
             let source = self.cursor.source;
@@ -268,9 +246,9 @@ impl<'a> Preprocessor<'a, '_> {
         let Cursor { source, text, .. } = self.cursor;
         let end = text.iter().position(|it| self.macros.may_have(it.kind, it.key));
         let (plain, rest) = text.split_at(end.unwrap_or(text.len()));
-        self.output.tokens.extend(plain.iter().map(|&it| source.token(it)));
+        let bytes = self.output.copy(source, plain);
         self.cursor.text = rest;
-        self.charge_for(plain);
+        self.charge(plain.len() + bytes / limits::BYTES_PER_WORK);
     }
 
     /// The next token of the open file, after any directives before it.
@@ -287,8 +265,7 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn enter(&mut self, file: File<'a>, step: Step<'a>, origin: Origin) -> Source<'a> {
-        self.output.contexts.push((step, origin));
-        Source { file, context: self.output.contexts.len() as u32 - 1 }
+        Source { file, context: self.output.map.enter(step, origin) }
     }
 
     fn buffer(&mut self) -> Vec<Token<'a>> {

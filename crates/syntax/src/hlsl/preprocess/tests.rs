@@ -30,13 +30,20 @@ fn with_unit<T>(text: &str, inspect: impl FnOnce(&[File], Expanded) -> T) -> T {
 /// The tokens, and then each problem after `!` if it is an error and `?` if not.
 fn render(text: &str) -> String {
     with_unit(text, |_, unit| {
-        let tokens = unit.tokens.iter().map(|token| match token.kind {
-            Kind::RowMajorPragma | Kind::ColumnMajorPragma => format!("{:?}", token.kind),
-            Kind::Unknown => format!("Unknown({})", token.text),
-            _ => token.text.into(),
-        });
+        let (mut tokens, chunk) = (Vec::new(), &unit.tokens);
+        for at in 0..=chunk.token_count() as u32 {
+            let orders = chunk.orders.iter().filter(|it| it.0 == at);
+            tokens
+                .extend(orders.map(|it| {
+                    if it.1 { "RowMajorPragma" } else { "ColumnMajorPragma" }.to_owned()
+                }));
+            tokens.extend(chunk.kinds.get(at as usize).map(|kind| match kind {
+                Kind::Unknown => format!("Unknown({})", chunk.token(at)),
+                _ => chunk.token(at).into(),
+            }));
+        }
         let mark = |it: &Problem| format!("{}{}", if it.is_error { '!' } else { '?' }, it.message);
-        tokens.chain(unit.problems.iter().map(mark)).collect::<Vec<_>>().join(" ")
+        tokens.into_iter().chain(unit.problems.iter().map(mark)).collect::<Vec<_>>().join(" ")
     })
 }
 
@@ -163,11 +170,12 @@ fn trails() {
     let text = "#define INNER body\n#define OUTER(x) INNER x\n#include \"use.h\"";
     let trails = with_unit(text, |files, unit| {
         let at = |it: Origin| &files[it.file as usize].text[it.start as usize..it.end as usize];
-        let trail = |token: &Token| {
-            let steps = unit.trail(token.origin).map(|(step, it)| format!(" {step:?} {}", at(it)));
-            at(token.origin).to_owned() + &steps.collect::<String>()
+        let trail = |token| {
+            let origin = unit.map.origin(token, |file| Some(files[file as usize].lexed)).unwrap();
+            let steps = unit.map.trail(origin).map(|(step, it)| format!(" {step:?} {}", at(it)));
+            at(origin).to_owned() + &steps.collect::<String>()
         };
-        unit.tokens.iter().map(trail).collect::<Vec<_>>()
+        (0..unit.tokens.token_count()).map(trail).collect::<Vec<_>>()
     });
     let body = r#"body Macro("INNER") INNER Macro("OUTER") OUTER Include "use.h""#;
     assert_eq!(trails, [body, r#"argument Include "use.h""#]);
@@ -183,7 +191,7 @@ fn limits() {
     let nest = |prelude: &str, open: &str, depth| {
         format!("{prelude}{}1{}", open.repeat(depth), ")".repeat(depth))
     };
-    let too_long = "!preprocessing takes more than the limit of 16777216 tokens";
+    let too_long = "!preprocessing takes more than the limit of 4194304 tokens, and 8 for each that is written";
     let too_deep = "!macro arguments nest deeper than the limit of 200";
     let run = || {
         check(&[

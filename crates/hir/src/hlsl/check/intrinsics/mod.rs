@@ -409,7 +409,7 @@ impl<'db> Checker<'db> {
             ..Instruction::default()
         };
         let function = Key::Instruction(
-            self.unit,
+            self.unit.family(self.db),
             Box::new(instruction),
             values.iter().map(|it| it.ty.lowered(self.db)).collect(),
         );

@@ -446,7 +446,7 @@ impl<'db> Flattener<'db> {
                 .as_deref()
                 .inspect(|it| (global.decorations, global.requires) = (*it).clone());
             let owner = if io.builtin.is_some() {
-                Entity::new(db, Key::Unit(wrapper.unit(db)))
+                Entity::new(db, Key::Unit(wrapper.unit(db).family(db)))
             } else {
                 wrapper
             };

@@ -25,7 +25,7 @@ use crate::{
 
 impl<'db> Checker<'db> {
     pub(super) fn unit_entity(&self) -> Entity<'db> {
-        Entity::new(self.db, Key::Unit(self.unit))
+        Entity::new(self.db, Key::Unit(self.unit.family(self.db)))
     }
 
     fn reaches(
@@ -250,8 +250,9 @@ impl<'db> Checker<'db> {
         let entries = crate::hlsl::module::entry_points(db, self.unit)
             .wrappers
             .iter()
-            .filter(|it| matches!(it.key(db), Key::Wrapper(_, it) if *it == stage));
-        let wrapper = entries.min_by_key(|it| *it.key(db) != Key::Wrapper(self.entity, stage))?;
+            .filter(|it| matches!(it.key(db), Key::Wrapper(_, it, _) if *it == stage));
+        let wrapper =
+            entries.min_by_key(|it| *it.key(db) != Key::Wrapper(self.entity, stage, self.unit))?;
         self.interface = Some(interface(db, *wrapper)).filter(|it| it.diagnostics.is_empty());
         self.interface
     }

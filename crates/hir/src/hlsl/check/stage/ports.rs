@@ -57,7 +57,7 @@ fn reads_single_vertices(db: &dyn Db, unit: Unit) -> bool {
 /// Absorbs edits to the entry point's body.
 #[salsa::tracked]
 pub(super) fn interface<'db>(db: &'db dyn Db, wrapper: Entity<'db>) -> Interface<'db> {
-    let (&Key::Wrapper(function, stage), checker) = (wrapper.key(db), Checker::new(db, wrapper))
+    let (&Key::Wrapper(function, stage, _), checker) = (wrapper.key(db), Checker::new(db, wrapper))
     else {
         return Interface::default();
     };
