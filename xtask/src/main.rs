@@ -26,6 +26,12 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         args: Vec<OsString>,
     },
+    /// Test relight on mutated shaders or generated programs; `--help` lists the options
+    #[command(disable_help_flag = true)]
+    Fuzz {
+        #[arg(allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
     /// Run a command with SPIRV-Tools and lavapipe at hand
     WithTools {
         program: OsString,
@@ -87,6 +93,11 @@ fn perform(task: Task) -> Result<()> {
             let mut bench = Command::new(target.join("release").join("relight-bench"));
             // Dirtying memory is for tests, and would slow whichever compiler allocates more.
             run(bench.args(args).envs(tools::environment()?).env_remove("MALLOC_PERTURB_"))
+        }
+        // Not a release build, which has neither the verifier nor checks for overflow.
+        Task::Fuzz { args } => {
+            let mut fuzz = cargo(&["run", "--quiet", "--package", "relight-fuzz", "--"]);
+            run(fuzz.args(args).envs(tools::environment()?))
         }
         Task::WithTools { program, args } => {
             run(Command::new(program).args(args).envs(tools::environment()?))

@@ -7,6 +7,7 @@ mod descriptors;
 mod pipeline;
 mod resources;
 mod run;
+mod spirv_tools;
 
 use std::sync::Mutex;
 
@@ -17,6 +18,7 @@ pub use ash::vk::{Format, ImageViewType, ShaderStageFlags};
 pub use pipeline::{Pipeline, Setup, Shader};
 pub use resources::{Resource, Texture};
 pub use run::Frame;
+pub use spirv_tools::{spirv_tool, tools_name, validate};
 
 pub struct Gpu {
     _library: ash::Entry,

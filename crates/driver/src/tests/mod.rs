@@ -3,7 +3,6 @@
 mod cut_offs;
 mod hlsl_cut_offs;
 mod imports;
-mod random_edits;
 mod reflection;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -32,7 +31,7 @@ fn compiler_calling(on_execute: impl Fn(DatabaseKeyIndex) + Send + Sync + 'stati
     };
     Compiler::from_parts(
         Database { storage: Storage::new(Some(Box::new(callback))) },
-        Files::new(Box::new(|path| std::fs::read(path)), true),
+        Files::new(Box::new(crate::disk::read), true),
     )
 }
 
