@@ -34,20 +34,24 @@ impl Fault {
     }
 
     fn panic(detail: impl ToString) -> Self {
-        Self::new(&format!("panic at {}", PANIC_PLACE.take()), detail)
+        let detail = detail.to_string();
+        // One assertion reports all that the verifier finds, in its second line.
+        let reason = words(detail.lines().nth(1).unwrap_or_default());
+        Self::new(&format!("panic at {} {reason}", PANIC_PLACE.take()), detail)
     }
 
-    /// The signature is the validator's words, without the ids and names among them.
     fn invalid(error: &anyhow::Error) -> Self {
         let detail = format!("{error:#}");
-        let message =
-            detail.lines().next().and_then(|it| it.split_once("error: ")).map_or("", |it| it.1);
-        let message = message.trim_start_matches("line ");
-        let words = message
-            .split(' ')
-            .filter(|it| it.trim_end_matches(['.', ',', ':']).chars().all(char::is_alphabetic));
-        Self::new(&format!("invalid: {}", words.take(16).collect::<Vec<_>>().join(" ")), &detail)
+        let message = detail.lines().next().and_then(|it| it.split_once("error: "));
+        Self::new(&format!("invalid: {}", words(message.map_or("", |it| it.1))), &detail)
     }
+}
+
+/// The start of a message, without the numbers, ids and quoted names in it.
+fn words(message: &str) -> String {
+    let is_plain = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
+    let words = message.split([' ', '.', ',', ':', '"']).filter(is_plain);
+    words.take(16).collect::<Vec<_>>().join(" ")
 }
 
 pub fn without_panic<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
@@ -71,9 +75,11 @@ fn is_lossless(text: &str, is_hlsl: bool) -> bool {
         !before_comment.contains(|it: char| it.is_ascii_graphic() && it != '\\')
     };
     let mut end = 0;
-    super::phrases::tokens(text).into_iter().chain([text.len()..text.len()]).all(|token| {
-        text.get(std::mem::replace(&mut end, token.end)..token.start).is_some_and(is_trivia)
-    })
+    super::phrases::tokens(text).into_iter().chain(std::iter::once(text.len()..text.len())).all(
+        |token| {
+            text.get(std::mem::replace(&mut end, token.end)..token.start).is_some_and(is_trivia)
+        },
+    )
 }
 
 /// The shader's own errors are no fault.

@@ -155,7 +155,7 @@ impl Generator<'_> {
     /// Observes up to a few scalars of each variable.
     fn observe_scope(&mut self, from: usize) -> Block {
         let mut block = Block::new();
-        for root in self.scope[from..].to_vec() {
+        for root in self.scope.clone().into_iter().skip(from) {
             for _ in 0..self.program.size(self.program.variables[root].0).min(4) {
                 let place = self.descend(root, |_, ty| matches!(ty, Type::Vector(_, 1)), 0).0;
                 block.push(Statement::Observe(Expr::Construct(UINT, vec![Expr::Read(place)])));
