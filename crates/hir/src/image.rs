@@ -35,6 +35,14 @@ pub enum ImageClass {
 }
 
 impl Image {
+    pub fn allows_atomics(self) -> bool {
+        use TexelFormat::{R32Float, R32Sint, R32Uint, R64Sint, R64Uint};
+        matches!(
+            self.class,
+            ImageClass::Storage(R32Uint | R32Sint | R32Float | R64Uint | R64Sint, _)
+        )
+    }
+
     /// The scalar type of a texel as the shader sees it.
     pub fn scalar(self) -> Scalar {
         match self.class {

@@ -39,6 +39,8 @@ pub struct StructLayout {
     pub offsets: Vec<u32>,
     /// Whether every offset and stride inside is the same as under `STD430`.
     is_natural: bool,
+    /// See [`Rules::straddles`].
+    straddles: u16,
 }
 
 fn round_up(value: u32, align: u32) -> u32 {
@@ -166,6 +168,27 @@ impl Rules {
         }
     }
 
+    /// Bit N is set if a vector inside `ty` crosses 16 bytes when `ty` starts at byte N of 16.
+    ///
+    /// The relaxed rules place a vector by its own struct alone, and so miss that. As in
+    /// Vulkan's validation, a runtime-sized array counts as one element.
+    pub fn straddles<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> u16 {
+        match ty {
+            _ if self.vectors != Vectors::Relaxed || self.wide => 0,
+            Type::Vector(..) => match self.layout(db, ty).size {
+                size @ ..=16 => !(u16::MAX >> (size - 1)),
+                _ => 0,
+            },
+            Type::Struct(it) => self.members(db, it).straddles,
+            Type::Array(array) if let inside @ 1.. = self.straddles(db, array.element(db)) => {
+                let (count, stride) = (array.length(db).fixed().unwrap_or(1), self.stride(db, ty));
+                (0..count.min(16))
+                    .fold(0, |all, index| all | inside.rotate_right(stride % 16 * index))
+            }
+            _ => 0,
+        }
+    }
+
     /// The offset and stride of the runtime-sized array that `ty` is or ends with.
     pub fn runtime_array<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> Option<(u32, u32)> {
         let (offset, array) = match ty {
@@ -202,13 +225,14 @@ impl Rules {
 fn struct_layout<'db>(db: &'db dyn Db, ty: StructType<'db>, rules: Rules) -> StructLayout {
     let members = ty.members(db);
     let (mut end, mut align) = (0u32, rules.aggregate_align(1));
-    let mut offsets = Vec::with_capacity(members.len());
+    let (mut offsets, mut straddles) = (Vec::with_capacity(members.len()), 0);
     for member in members {
         let mut layout = rules.of_member(member).layout(db, member.ty);
         layout.align = layout.align.max(member.align.unwrap_or(1));
         let offset =
             member.offset.unwrap_or_else(|| rules.of_member(member).place(member.ty, layout, end));
         offsets.push(offset);
+        straddles |= rules.of_member(member).straddles(db, member.ty).rotate_right(offset);
         end = end.max(offset.saturating_add(layout.size.max(member.size.unwrap_or(0))));
         align = align.max(layout.align);
     }
@@ -217,5 +241,5 @@ fn struct_layout<'db>(db: &'db dyn Db, ty: StructType<'db>, rules: Rules) -> Str
             && offsets == Rules::STD430.members(db, ty).offsets
             && members.iter().all(|member| rules.is_natural(db, member.ty));
     let size = if rules.reuses_padding { end } else { round_up(end, align) };
-    StructLayout { whole: Layout { size, align }, offsets, is_natural }
+    StructLayout { whole: Layout { size, align }, offsets, is_natural, straddles }
 }

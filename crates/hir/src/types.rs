@@ -5,6 +5,9 @@ use smol_str::SmolStr;
 
 use crate::{Db, Decl, Formula, Image, IoAttributes};
 
+/// SPIR-V's limit on the members of a struct.
+pub(crate) const MAX_MEMBERS: usize = 16_383;
+
 named_enum! {
     pub enum Scalar {
         Bool = "bool",

@@ -38,6 +38,8 @@ pub(crate) enum Need<'db> {
     /// Whatever an instruction requires.
     Opcode(S),
     Capability(Capability),
+    /// Room for so many vertices and primitives.
+    MeshOutputs([u32; 2]),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, SalsaValue)]
@@ -323,9 +325,15 @@ impl<'db> Emitter<'db> {
     }
 
     fn variables(&mut self) {
-        let f = self.f;
+        const MAX_VARIABLES: u32 = 524_287;
+        let (f, mut count) = (self.f, 0);
         for (value, inst) in (0..).map(ValueId).zip(&f.insts) {
             if let InstKind::Variable(name) = inst.kind {
+                count += 1;
+                if count > MAX_VARIABLES {
+                    self.out.failure =
+                        Some((Code::Limit, "goes past the limit of 524,287 variables"));
+                }
                 let class = StorageClass::Function;
                 self.define(S::Variable, value).literal(class as u32).values(f.args(value)).end();
                 name.inspect(|&name| self.name(value, &f.names[name as usize]));

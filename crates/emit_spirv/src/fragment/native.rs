@@ -31,6 +31,10 @@ impl Emitter<'_> {
             return;
         };
         self.need(Need::Opcode(opcode));
+        if let (S::SetMeshOutputsEXT, &[vertices, primitives]) = (opcode, args) {
+            let known = |count| self.f.constant(count).map_or(0, |it| it.first().0 as u32);
+            self.need(Need::MeshOutputs([vertices, primitives].map(known)));
+        }
         self.begin(opcode);
         if ty != Type::Void || instruction.set.is_some() {
             let ty = self.type_id(ty);

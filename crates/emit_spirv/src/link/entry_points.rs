@@ -2,8 +2,8 @@
 
 use relight_hir::layout::Rules;
 use relight_hir::{
-    Builtin, Code, Decl, EntryPoint, Interpolation, IoAttributes, Mode, Sampling, Scalar, Space,
-    Stage, Type,
+    Builtin, Code, Decl, EntryPoint, Interpolation, IoAttributes, Mode, ModeKind, Sampling, Scalar,
+    Space, Stage, Type,
 };
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op as S};
 use rustc_hash::FxHashSet;
@@ -39,6 +39,13 @@ impl<'db> Linker<'db> {
                 let Some(global) = global else { continue };
                 if is_resource(global) {
                     self.add_to_interface((&function.name, &global.name));
+                }
+                if space == Space::ShaderRecord && !entry.stage.traces_rays() {
+                    let message = format!(
+                        "`{}` is a shader record, which only ray tracing stages have",
+                        global.name
+                    );
+                    self.error(Code::WrongStage, decl.site(self.db), message);
                 }
                 push_constants += u32::from(space == Space::PushConstant);
                 if let Some(io) = global.io
@@ -77,6 +84,24 @@ impl<'db> Linker<'db> {
             ));
         }
         self.workgroup_sizes(&sizes);
+    }
+
+    /// Counts that are constants make a module invalid if they are too large.
+    pub(super) fn check_mesh_outputs(&mut self, counts: [u32; 2], user: Decl) {
+        let kinds =
+            [(ModeKind::OutputVertices, "vertices"), (ModeKind::OutputPrimitives, "primitives")];
+        for (count, (kind, noun)) in counts.into_iter().zip(kinds) {
+            let entries = self.request.entries.iter().flat_map(|it| &it.function(self.db).entry);
+            let declared = entries.flat_map(|it| &it.modes).filter_map(|mode| match *mode {
+                Mode::Named(named, most) if named == kind => most,
+                _ => None,
+            });
+            if let Some(most) = declared.max().filter(|&most| count > most) {
+                let message =
+                    format!("this function outputs {count} {noun}, and there is room for {most}");
+                self.error(Code::Interface, user.site(self.db), message);
+            }
+        }
     }
 
     fn varyings(&mut self, decl: Decl, stage: Stage, placed: Placed<'db>) -> Vec<u32> {

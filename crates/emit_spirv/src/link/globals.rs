@@ -1,12 +1,15 @@
 //! Global variables.
 
 use relight_hir::layout::Rules;
-use relight_hir::{Access, Decl, Global, Length, Scalar, Setting, Space, Type, Value};
+use relight_hir::{Access, Code, Decl, Global, Length, Scalar, Setting, Space, Type, Value};
 use rspirv::dr::Operand;
 use rspirv::spirv::{BuiltIn, Capability, Decoration, Op as S, StorageClass};
 
 use super::types::Form;
 use super::{Linker, stable_hash};
+
+/// SPIR-V's limit.
+const MAX_VARIABLES: u32 = 65_535;
 
 /// Whether a buffer's contents are the one member of its block, as they are no struct themselves.
 pub(crate) fn is_wrapped(space: Space, ty: Type) -> bool {
@@ -21,6 +24,14 @@ impl<'db> Linker<'db> {
         pointee: u32,
         initializer: Option<u32>,
     ) {
+        self.state.variable_count += 1;
+        if self.state.variable_count == MAX_VARIABLES + 1 {
+            self.error(
+                Code::Limit,
+                None,
+                format!("the module needs more than SPIR-V's {MAX_VARIABLES} global variables"),
+            );
+        }
         let (pointer, class) = (self.pointer_to(space, pointee), self.storage_class(space));
         self.state.declarations.with_more(
             S::Variable,
@@ -37,6 +48,14 @@ impl<'db> Linker<'db> {
         let global = decl.global(self.db);
         let space = global.memory.space;
         let contents = if global.descriptor_levels > 0 { global.contents(self.db) } else { stored };
+        if global.rules.straddles(self.db, contents) & 1 == 1 {
+            let message = format!(
+                "a vector in `{}` would cross a boundary of 16 bytes, which Vulkan forbids",
+                global.name
+            );
+            self.error(Code::Layout, decl.site(self.db), message)
+                .help("pad its struct, or choose a layout with `--layout gl`, `dx` or `scalar`");
+        }
         let mut pointee = self.descriptor_type(global, contents);
         if global.descriptor_levels > 0 {
             pointee = self.descriptor_array(global, pointee);

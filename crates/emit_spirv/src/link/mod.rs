@@ -134,6 +134,7 @@ struct State<'db> {
     tables: FxHashMap<(u32, usize), u32>,
     /// Global variables and specialization constants.
     declared: FxHashMap<Decl, u32>,
+    variable_count: u32,
     discard_flag: Option<u32>,
     functions: Vec<Placed<'db>>,
     function_indices: FxHashMap<Instance<'db>, usize>,
@@ -237,6 +238,10 @@ impl<'db> Linker<'db> {
                     self.require_one_of(
                         rspirv::grammar::INSTRUCTION_TABLE.get(*opcode).capabilities,
                     );
+                    0
+                }
+                Need::MeshOutputs(counts) => {
+                    self.check_mesh_outputs(*counts, instance.decl(self.db));
                     0
                 }
                 Need::Extension(name) => {

@@ -31,13 +31,27 @@ pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
     if has_errors(&module) {
         return module;
     }
-    let mut walk = Walk { db, unit, module, seen: FxHashSet::default(), pending: Vec::new() };
+    let mut walk = Walk {
+        db,
+        unit,
+        module,
+        seen: FxHashSet::default(),
+        pending: Vec::new(),
+        incomplete: None,
+    };
     for (entity, candidate) in scope(db, unit).entities() {
         walk.declared(entity, candidate, 0, None);
         walk.drain();
     }
     walk.redefinitions();
-    let Walk { mut module, .. } = walk;
+    let Walk { mut module, incomplete, .. } = walk;
+    // The cause should have been reported. If it was not, the gap must still never reach a module.
+    if let Some(function) = incomplete.filter(|_| !has_errors(&module)) {
+        let message =
+            format!("`{}` uses something that is not validly declared", function.name(db));
+        report(&mut module.diagnostics, Code::InvalidDeclaration, function.name_site(db), message);
+    }
+
     if has_errors(&module) {
         return module;
     }
@@ -83,6 +97,8 @@ struct Walk<'db> {
     seen: FxHashSet<Entity<'db>>,
     /// Each with its depth among instances, and the user's code that led to it.
     pending: Vec<(Entity<'db>, u32, Option<Site>)>,
+    /// The first function from whose body parts are missing.
+    incomplete: Option<Entity<'db>>,
 }
 
 impl<'db> Walk<'db> {
@@ -124,6 +140,9 @@ impl<'db> Walk<'db> {
                 Symbol::Function(signature) if signature.has_body => {
                     let checked = check_body(db, entity);
                     self.take(entity, &checked.diagnostics, &checked.uses, depth, cause);
+                    if checked.is_incomplete {
+                        self.incomplete.get_or_insert(entity);
+                    }
                 }
                 Symbol::Function(signature) => {
                     let Some(defined) = definition(db, entity) else { continue };

@@ -123,9 +123,16 @@ pub(super) fn initialized<'db>(db: &'db dyn Db, unit: Unit) -> Vec<(Entity<'db>,
         let initializer = Entity::new(db, Key::Initializer(variable));
         let is_other =
             |&(decl, usage): &(Decl, crate::Usage)| usage.written && decl != variable.decl();
+        // Not the initializer's own reach, which would walk a chain of variables once for each.
+        let is_sound = |used: &(Use<'db>, u32)| match used.0 {
+            Use::Call(callee) => {
+                !check_body(db, callee).is_missing && reach(db, callee, None).diagnostics.is_empty()
+            }
+            _ => true,
+        };
         (
             variable,
-            reach(db, initializer, None).diagnostics.is_empty()
+            check_body(db, initializer).uses.iter().all(is_sound)
                 && effects(db, initializer).globals.iter().any(is_other),
         )
     };

@@ -414,6 +414,9 @@ impl<'db> Lowerer<'_, 'db> {
         ty: Type<'db>,
         mut inside: impl FnMut(&mut Self, usize) -> ValueId,
     ) -> ValueId {
+        if values.len() > MAX_CASES {
+            self.b.fail(Code::Limit, "goes past the limit of 16,383 resources to choose among");
+        }
         let blocks: Vec<_> = values.iter().map(|_| self.b.new_block()).collect();
         let Some(&default) = blocks.first() else {
             return if ty == Type::Void { selector } else { self.b.zero(ty) };

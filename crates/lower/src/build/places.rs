@@ -3,7 +3,7 @@
 //! That gives each access one full chain of indices, as some drivers need.
 
 use relight_hir::layout::Rules;
-use relight_hir::{Decl, ExprId, Length, Op, Scalar, Space, Type};
+use relight_hir::{Code, Decl, ExprId, Length, Op, Scalar, Space, Type};
 use smallvec::SmallVec;
 
 use super::Lowerer;
@@ -201,6 +201,9 @@ impl<'db> Lowerer<'_, 'db> {
             let last = self.b.with_number(Op::Subtract, length, 1);
             index = self.b.unsigned(index);
             index = self.b.binary(Op::Min, index, last);
+        } else if self.b.known(index).is_some_and(|it| it < 0) {
+            // It is as undefined either way, but a negative constant makes a module invalid.
+            index = self.b.unsigned(index);
         }
         self.step(parent, Step::Index(index), ty.part(self.db, 0))
     }
@@ -334,6 +337,9 @@ impl<'db> Lowerer<'_, 'db> {
         match step {
             Step::Pointer(root) => return root,
             Step::Texel(coordinate) => {
+                if !matches!(self.at(parent).ty, Type::Image(image) if image.allows_atomics()) {
+                    self.b.fail(Code::TypeMismatch, "has an atomic operation on a texture whose format is not one channel of 32 or 64 bits");
+                }
                 let (image, sample) = (self.pointer(parent), self.b.u32(0));
                 return self.b.push(InstKind::TexelPointer, ty, &[image, coordinate, sample]);
             }

@@ -119,12 +119,15 @@ impl Oracles {
         blame(&result)?;
         let shown = relight::render(diagnostics(&result), Style::Plain);
         require(!shown.contains(['\x1b', '\0']), "a message has a control character")?;
+        require(!shown.contains("not validly declared"), "the cause of an error is not reported")?;
         let Ok(output) = &result else { return Ok(result) };
         let hash = self.hasher.hash_one(output.words());
         if !self.valid.contains(&hash) {
             let target = case.setting("target-env").unwrap_or("vulkan1.1");
             let rules = match case.setting("layout").filter(|_| case.is_hlsl()) {
                 Some("dx" | "scalar") => &["--scalar-block-layout"][..],
+                // It is an extension in Vulkan 1.0, which DXC takes for granted.
+                _ if case.is_hlsl() => &["--relax-block-layout"],
                 _ => &[],
             };
             if !has_inline_spirv(case, output) {

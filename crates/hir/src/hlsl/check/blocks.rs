@@ -1,7 +1,7 @@
 //! Blocks of uniform variables: `cbuffer`, `tbuffer` and `$Globals`.
 
 use relight_syntax::hlsl::ast::{self, DeclKind, List, Modifiers};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checker, INVALID, Outcome};
 use crate::hlsl::objects::ObjectKind;
@@ -122,6 +122,15 @@ impl<'db> Checker<'db> {
 
     /// Reports the offsets that the source gives and that overlap, or that Vulkan would refuse.
     pub(super) fn check_offsets(&mut self, record: &Record<'db>, rules: Rules) {
+        let (db, mut pending, mut seen) = (self.db, vec![record], FxHashSet::default());
+        while let Some(record) = pending.pop() {
+            self.check_own_offsets(record, rules);
+            let inner = record.fields.iter().filter_map(|it| it.ty.innermost(db).record(db));
+            pending.extend(inner.filter(|it| seen.insert(it.lowered)));
+        }
+    }
+
+    fn check_own_offsets(&mut self, record: &Record<'db>, rules: Rules) {
         let (Type::Struct(lowered), true) =
             (record.lowered, record.fields.iter().any(|it| it.offset.is_some()))
         else {

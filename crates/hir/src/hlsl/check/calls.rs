@@ -232,7 +232,13 @@ impl<'db> Checker<'db> {
             else {
                 continue;
             };
-            let Symbol::Function(signature) = function.symbol(db) else { continue };
+            let Symbol::Function(signature) = function.symbol(db) else {
+                // Nothing else would report what is wrong with a method of an instance.
+                if !candidate.is_template {
+                    self.note_use(Use::Declaration(function));
+                }
+                continue;
+            };
             let Some(missing) = signature.params.get(args.len()..) else { continue };
             let total = signature
                 .params
@@ -293,6 +299,15 @@ impl<'db> Checker<'db> {
         } else {
             definition(db, declared).unwrap_or(declared)
         };
+        // Other prototypes are compared with their definitions whether or not they are called.
+        if callee != declared
+            && declared.is_instance(db)
+            && matches!(callee.symbol(db), Symbol::Function(it) if it.result != signature.result)
+        {
+            let message = format!("`{}` is defined with another result", functions.name);
+            self.error(Code::Redeclaration, message).related(callee.name_site(db), "defined here");
+            return self.poison();
+        }
         let (mut ids, mut copies) = (SmallVec::<[_; 6]>::new(), Copies::new());
         if let Some(ty) = signature.this {
             let Some(object) = functions.this.and_then(|it| self.as_base(it, ty)) else {

@@ -327,7 +327,15 @@ impl<'db> Checker<'db> {
                     intrinsic: None,
                 });
             }
-            DeclKind::UsingName => return self.through_using(entity, query, this),
+            DeclKind::UsingName => {
+                let found = self.through_using(entity, query, this);
+                if let Found::Nothing = found {
+                    let message = format!("the `using` of `{}` leads to nothing here", query.text);
+                    let site = entity.name_site(self.db);
+                    self.error(Code::UnknownName, message).related(site, "it is here");
+                }
+                return found;
+            }
             DeclKind::Struct if !candidate.is_definition => {
                 entity = super::definition(self.db, entity).unwrap_or(entity)
             }

@@ -9,7 +9,7 @@ use super::{Checker, INVALID, Outcome, Use, members};
 use crate::hlsl::objects::ObjectKind;
 use crate::hlsl::symbol::{Field, Record, Symbol};
 use crate::hlsl::ty::{Element, Shape, Ty};
-use crate::{Code, Lane, Meaning, Member, Type, Value, WrittenType, report};
+use crate::{Code, Lane, MAX_MEMBERS, Meaning, Member, Type, Value, WrittenType, report};
 
 impl<'db> Field<'db> {
     pub(super) fn as_member(&self, db: &'db dyn crate::Db) -> Member<'db> {
@@ -181,6 +181,13 @@ impl<'db> Checker<'db> {
             field.member = members.len() as u32 - 1;
         }
         fields.retain(|it| !is_break(it));
+        if members.len() > MAX_MEMBERS {
+            self.error(
+                Code::Limit,
+                format!("`{name}` has more than the limit of {MAX_MEMBERS} members"),
+            );
+            return None;
+        }
         let lowered = Type::structure(db, name.into(), Some(self.entity.decl()), members);
         if lowered.traits(db).depth > MAX_TYPE_DEPTH {
             self.error(

@@ -80,6 +80,7 @@ impl<'db> Checker<'db> {
         }
         object
             .element(db)
+            .innermost(db)
             .record(db)
             .inspect(|record| self.check_offsets(record, global.rules.transpose(false)));
         self.apply_native_attributes(decl, &mut global);

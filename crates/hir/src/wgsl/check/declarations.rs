@@ -8,10 +8,7 @@ use super::interface::MEMBER_ATTRIBUTES;
 use super::operand::Operand;
 use super::{Checker, Meaning};
 use crate::layout::Rules;
-use crate::{Code, Decl, Length, Member, Override, Setting, Type};
-
-/// SPIR-V's limit.
-const MAX_MEMBERS: usize = 16_383;
+use crate::{Code, Decl, Length, MAX_MEMBERS, Member, Override, Setting, Type};
 
 impl<'db> Checker<'db> {
     pub(super) fn item(&mut self) -> Meaning<'db> {

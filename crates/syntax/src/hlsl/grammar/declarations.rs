@@ -71,6 +71,9 @@ impl Parser<'_> {
                 lists.push(p.template_parameters()?);
             }
             let (attributes, first) = (p.annotations(attributes, false)?, out.len());
+            if matches!(p.text(), "cbuffer" | "tbuffer") {
+                return p.expected("something that can be a template");
+            }
             let result = p.nested(|p| p.declaration(attributes, context, out));
             let parameters = lists.concat();
             let &id = out.get(first)?;

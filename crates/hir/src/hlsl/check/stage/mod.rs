@@ -127,7 +127,8 @@ impl<'db> Checker<'db> {
             stage == Stage::Fragment && self.attribute(list, "WaveOpsIncludeHelperLanes").is_some();
         let named = [
             (
-                includes_helpers || self.config.maximal_reconvergence,
+                // Tracing a ray regroups the lanes, so Vulkan forbids it there.
+                includes_helpers || self.config.maximal_reconvergence && !stage.traces_rays(),
                 ModeKind::MaximalReconvergence,
                 None,
             ),

@@ -1,0 +1,1 @@
+template<typename T> cbuffer Block { int value; } // error: syntax
