@@ -100,7 +100,7 @@ impl Compiler {
                 None => SourceFile::new(text),
             };
             files.table.insert(path.to_owned(), Arc::new(file));
-            files.publish(db, path);
+            files.publish_presence(db, path);
         });
     }
 
@@ -176,7 +176,7 @@ impl Compiler {
             let mut file =
                 files.table.remove(key(path.as_ref())).and_then(|it| Arc::into_inner(it.1));
             file.iter_mut().for_each(|file| file.clear(db));
-            files.publish(db, path.as_ref());
+            files.publish_presence(db, path.as_ref());
             file
         });
         removed.map(|file| self.spare.push(file)).is_some()

@@ -201,6 +201,12 @@ impl Files {
         }
     }
 
+    /// For a file that has come or gone, which an include in another case of letters may have meant.
+    pub fn publish_presence(&self, db: &mut dyn Db, path: &Path) {
+        db.synthetic_write(salsa::Durability::LOW);
+        self.publish(db, path);
+    }
+
     /// The same path always gives the same input.
     pub fn source(&self, db: &dyn Db, path: &Path) -> Source {
         let known = self.sources.get(key(path)).map(|it| *it);

@@ -1,10 +1,14 @@
 //! Diagnostics as text.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Display, Write};
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
-use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
+use ariadne::{Color, Config, Label, Report, ReportKind};
 
+use crate::diagnostic::Source;
 use crate::{Diagnostic, Location, Severity};
 
 /// Beyond this many, diagnostics are counted and not shown.
@@ -28,10 +32,12 @@ pub enum Style {
 /// Writes diagnostics out for people.
 pub fn render(diagnostics: &[Diagnostic], style: Style) -> String {
     let mut out = String::new();
-    for diagnostic in diagnostics.iter().take(MAX_SHOWN) {
+    let shown = &diagnostics[..diagnostics.len().min(MAX_SHOWN)];
+    let excerpts = Excerpts::new(if style == Style::Short { &[] } else { shown });
+    for diagnostic in shown {
         match &diagnostic.location {
             Some(location) if style != Style::Short && fits(location) => {
-                out += &with_source(diagnostic, location, style)
+                out += &with_source(diagnostic, location, &excerpts, style)
             }
             _ => {
                 let mut text = String::new();
@@ -51,70 +57,60 @@ fn printable(text: &str) -> String {
     text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "?")
 }
 
-fn name_of(location: &Location) -> String {
-    printable(&location.path().to_string_lossy())
-}
-
-/// The lines that a diagnostic points at, in each of its files.
-#[derive(Default)]
-struct Excerpts(Vec<(String, ariadne::Source<String>)>);
-
-type Span = (String, Range<usize>);
+/// Each file with only the lines that diagnostics point at, as ariadne reads all that it is given.
+struct Excerpts(Vec<(Arc<Source>, ariadne::Source<String>)>);
 
 impl Excerpts {
-    /// Adds a file, and returns the spans of `locations`, which are in it and in order.
-    fn add<'a>(
-        &mut self,
-        name: String,
-        locations: impl Iterator<Item = &'a Location>,
-    ) -> Vec<Span> {
-        let (mut text, mut spans) = (String::new(), Vec::new());
-        // The first line's index, and the latest's with where it starts.
-        let (mut first, mut latest) = (None, None);
-        for location in locations {
-            let (index, byte) = location.line_and_byte();
-            let (line, first) = (location.source.line(index), *first.get_or_insert(index));
-            let start = match latest {
-                Some((latest, start)) if latest == index => start,
-                _ => {
-                    text.extend(std::iter::repeat_n('\n', index - latest.map_or(first, |it| it.0)));
-                    text.extend(line.chars().map(blanked));
-                    text.len() - line.len()
-                }
-            };
-            latest = Some((index, start));
-            let start = start + byte.min(line.len());
-            spans.push((
-                name.clone(),
-                start..start + location.range.len().min(rest_of_line(location).len()),
-            ));
+    fn new(diagnostics: &[Diagnostic]) -> Self {
+        let mut files = BTreeMap::<_, (_, BTreeSet<_>)>::new();
+        for Diagnostic { location, related, .. } in diagnostics {
+            for at in location.iter().chain(related.iter().map(|it| &it.0)).filter(|it| fits(it)) {
+                let file =
+                    files.entry(identity(&at.source)).or_insert((&at.source, BTreeSet::new()));
+                file.1.insert(at.line_and_byte().0);
+            }
         }
-        self.0.push((
-            name,
-            ariadne::Source::from(text + "\n").with_display_line_offset(first.unwrap_or(0)),
-        ));
-        spans
+        let excerpt = |(source, lines): (&Arc<Source>, BTreeSet<_>)| {
+            let (mut text, mut next) = (String::new(), 0);
+            for index in lines {
+                text.extend(std::iter::repeat_n('\n', index - next));
+                text.extend(source.line(index).chars().map(blanked).chain(['\n']));
+                next = index + 1;
+            }
+            (source.clone(), text.into())
+        };
+        Self(files.into_values().map(excerpt).collect())
+    }
+
+    /// The index of its file, and its range of characters there.
+    fn span(&self, location: &Location) -> (usize, Range<usize>) {
+        let file = self.0.partition_point(|it| identity(&it.0) < identity(&location.source));
+        let line = self.0[file].1.line(location.line() - 1).map_or(0, |it| it.offset());
+        let (start, rest) = (line + location.column() - 1, rest_of_line(location));
+        let length = rest.char_indices().take_while(|it| it.0 < location.range.len()).count();
+        (file, start..start + length)
     }
 }
 
-/// What is shown for a character that could drive a terminal has its length, so that ranges still fit.
+/// Diagnostics may be of several versions of one file.
+fn identity(source: &Source) -> (&Path, *const String) {
+    (&source.path, Arc::as_ptr(&source.text))
+}
+
+/// A character that could drive a terminal is not shown.
 fn blanked(character: char) -> char {
-    match character {
-        _ if !character.is_control() || character == '\t' => character,
-        '\0'..='\x7F' => '?',
-        _ => '¿',
-    }
+    if character.is_control() && character != '\t' { '?' } else { character }
 }
 
-impl ariadne::Cache<String> for Excerpts {
+impl ariadne::Cache<usize> for &Excerpts {
     type Storage = String;
 
-    fn fetch(&mut self, name: &String) -> Result<&ariadne::Source<String>, impl Debug> {
-        self.0.iter().find(|it| it.0 == *name).map(|it| &it.1).ok_or(())
+    fn fetch(&mut self, &file: &usize) -> Result<&ariadne::Source<String>, impl Debug> {
+        self.0.get(file).map(|it| &it.1).ok_or(())
     }
 
-    fn display<'a>(&self, name: &'a String) -> Option<impl Display + 'a> {
-        Some(name)
+    fn display<'a>(&self, &file: &'a usize) -> Option<impl Display + 'a> {
+        Some(printable(&self.0[file].0.path.to_string_lossy()))
     }
 }
 
@@ -155,7 +151,12 @@ fn without_source(diagnostic: &Diagnostic, style: Style, out: &mut String) {
     }
 }
 
-fn with_source(diagnostic: &Diagnostic, location: &Location, style: Style) -> String {
+fn with_source(
+    diagnostic: &Diagnostic,
+    location: &Location,
+    excerpts: &Excerpts,
+    style: Style,
+) -> String {
     let color = match diagnostic.severity {
         Severity::Error => Color::Red,
         Severity::Warning => Color::Yellow,
@@ -163,28 +164,23 @@ fn with_source(diagnostic: &Diagnostic, location: &Location, style: Style) -> St
     };
     let title = format!("{}[{}]", diagnostic.severity.name(), diagnostic.code);
 
-    let config =
-        Config::default().with_index_type(IndexType::Byte).with_color(style == Style::Colored);
+    let config = Config::default().with_color(style == Style::Colored);
     let (near, far): (Vec<_>, Vec<_>) = diagnostic.related.iter().partition(|it| fits(&it.0));
     let mut labels = vec![(location, "here", color)];
     labels.extend(near.into_iter().map(|(at, note)| (at, note.as_str(), Color::Blue)));
     // Out of order, ariadne would start a new snippet for each label.
     labels.sort_by_key(|(at, ..)| (at.path() != location.path(), at.path(), at.range.start));
-    let mut files = Excerpts::default();
-    let by_file = labels.chunk_by(|a, b| a.0.path() == b.0.path());
-    let spans: Vec<_> =
-        by_file.flat_map(|it| files.add(name_of(it[0].0), it.iter().map(|it| it.0))).collect();
-    let main = labels.iter().position(|it| it.0 == location).unwrap_or(0);
-    let mut report = Report::build(ReportKind::Custom(&title, color), spans[main].clone())
+
+    let mut report = Report::build(ReportKind::Custom(&title, color), excerpts.span(location))
         .with_config(config)
         .with_message(printable(&diagnostic.message));
-    report.add_labels(spans.into_iter().zip(labels).map(|(span, (_, note, color))| {
-        Label::new(span).with_message(printable(note)).with_color(color)
+    report.add_labels(labels.into_iter().map(|(at, note, color)| {
+        Label::new(excerpts.span(at)).with_message(printable(note)).with_color(color)
     }));
     far.into_iter().for_each(|(at, note)| report.add_note(printable(&format!("{at:?}: {note}"))));
     diagnostic.help.iter().for_each(|help| report.add_help(printable(help)));
     let mut bytes = Vec::new();
-    _ = report.finish().write(files, &mut bytes);
+    _ = report.finish().write(excerpts, &mut bytes);
     let text = String::from_utf8_lossy(&bytes);
     // ariadne colours a custom title whatever its configuration says.
     match text
