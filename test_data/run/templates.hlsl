@@ -32,7 +32,13 @@ template<> struct Signed<uint> { using type = int; };
 template<typename T> bool is_negative(T x) { return (typename Signed<T>::type)x < 0; }
 template<int ID> int counted() { static int calls = 0; return ++calls; }
 
+template<typename T> struct Constness { static const int id = 0; using plain = T; };
+template<typename T> struct Constness<const T> { static const int id = 1; using plain = T; };
+typedef const uint Fixed;
+
 MAIN {
+    put(int3(Constness<int>::id, Constness<const int>::id, Constness<Fixed>::id)); // expect: 0 1 1
+    put(Constness<Constness<const int>::plain>::id); // expect: 0
     float real = 7;
     int whole = 7;
     put(int3(kind(whole), kind(real), kind(true))); // expect: 1 2 3

@@ -83,6 +83,7 @@ impl<'db> Ty<'db> {
             Self::Struct(entity) | Self::Enum(entity, _) => {
                 let argument = |argument: &Argument<'db>| match *argument {
                     Argument::Type(ty) => inner(ty),
+                    Argument::Const(ty) => format!("const {}", inner(ty)),
                     Argument::Number(number) => number.to_string(),
                 };
                 let name = Some(entity.name(db)).filter(|it| !it.is_empty()).unwrap_or("unnamed");

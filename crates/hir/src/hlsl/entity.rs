@@ -49,7 +49,15 @@ pub struct Written<'db> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SalsaValue)]
 pub enum Argument<'db> {
     Type(Ty<'db>),
+    /// A type with `const`, which specializations tell from the plain one.
+    Const(Ty<'db>),
     Number(i64),
+}
+
+impl<'db> Argument<'db> {
+    pub(super) fn of(ty: Ty<'db>, is_const: bool) -> Self {
+        if is_const { Self::Const(ty) } else { Self::Type(ty) }
+    }
 }
 
 impl<'db> Entity<'db> {

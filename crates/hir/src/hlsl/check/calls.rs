@@ -1,4 +1,4 @@
-//! Calls: choosing among overloads, and passing arguments.
+//! Calls, and how their arguments are passed.
 
 use relight_syntax::hlsl::ast::{List, Node, NodeId};
 use smallvec::SmallVec;
@@ -7,12 +7,10 @@ use smol_str::format_smolstr;
 use super::expressions::Operands;
 use super::lookup::{Found, Functions, Want};
 use super::operand::{Operand, Source};
-use super::scopes::{Member, definition, find_member, members, same_parameters};
-use super::templates::{deduce, generality};
+use super::scopes::{Member, definition, find_member, members};
 use super::{Checker, Use};
 use crate::hlsl::Entity;
-use crate::hlsl::conversion::{Cost, cost};
-use crate::hlsl::symbol::{Parameter, Passing, Signature, Symbol};
+use crate::hlsl::symbol::{Passing, Signature, Symbol};
 use crate::hlsl::ty::Ty;
 use crate::{Code, ExprId, ExprKind, Space};
 
@@ -33,13 +31,6 @@ impl<'db> Args<'db> {
 
 /// Temporaries that were passed, each with where it is copied back to.
 type Copies<'db> = SmallVec<[(Operand<'db>, Operand<'db>); 2]>;
-
-struct Choice<'db> {
-    function: Entity<'db>,
-    signature: &'db Signature<'db>,
-    /// Where the costs are equal, the more general template loses, and the prelude to the user.
-    rank: (Cost, Option<(usize, usize)>, bool),
-}
 
 impl<'db> Checker<'db> {
     fn args(&mut self, list: List) -> Args<'db> {
@@ -169,119 +160,6 @@ impl<'db> Checker<'db> {
     pub(super) fn call_prelude(&mut self, name: &'db str, args: &[Operand<'db>]) -> Operand<'db> {
         let functions = self.prelude_functions(name, name);
         self.call_functions(&functions, &Args::of(args))
-    }
-
-    pub(super) fn call_functions(
-        &mut self,
-        functions: &Functions<'db>,
-        args: &Args<'db>,
-    ) -> Operand<'db> {
-        if args.named.iter().any(|arg| arg.ty == Ty::Error) {
-            return self.poison();
-        }
-        let mut viable = self.viable(functions, &args.named);
-        viable.sort_by_key(|it| it.rank);
-        if let Some(intrinsic) = functions.intrinsic {
-            // The user's function of the same name wins if it needs no conversion, or the intrinsic has no chance.
-            let is_numeric = args.named.iter().all(|arg| arg.ty.num().is_some())
-                && intrinsic.takes(args.named.len());
-            if viable.first().is_none_or(|best| best.rank.0 >= 1 << 12 && is_numeric) {
-                return self.intrinsic(intrinsic, functions.args, args);
-            }
-        }
-        let Some(best) = viable.first() else { return self.no_overload(functions, &args.named) };
-        let is_rival = |other: &&Choice<'db>| {
-            other.rank == best.rank
-                && match best.rank {
-                    (_, None, _) => !same_parameters(self.db, best.function, other.function),
-                    (_, _, true) => false,
-                    _ => definition(self.db, best.function) != definition(self.db, other.function),
-                }
-        };
-        if let Some(rival) = viable[1..].iter().find(is_rival) {
-            let [first, second] = [best, rival].map(|it| it.function.name_site(self.db));
-            self.error(Code::NoOverload, format!("this call to `{}` is ambiguous", functions.name))
-                .related(first, "it could mean this")
-                .related(second, "or this");
-            return self.poison();
-        }
-        self.invoke(best.function, best.signature, functions, args)
-    }
-
-    fn viable(
-        &mut self,
-        functions: &Functions<'db>,
-        args: &[Operand<'db>],
-    ) -> SmallVec<[Choice<'db>; 2]> {
-        let db = self.db;
-        // A template's body sees later functions only through the types of its arguments.
-        let sees_later = args.iter().any(|it| matches!(it.ty, Ty::Struct(_) | Ty::Enum(..)))
-            || functions.candidates.iter().all(|it| it.is_later);
-        let given =
-            if functions.candidates.is_empty() { None } else { self.arguments(functions.args) };
-        let mut viable = SmallVec::new();
-        for candidate in functions.candidates.iter().filter(|it| {
-            (sees_later || !it.is_later) && (it.is_template || functions.args.is_none())
-        }) {
-            let instance = |template| {
-                deduce(db, template, given.clone()?, args.iter().map(|it| it.ty).collect())
-            };
-            let Some(function) = candidate
-                .entity
-                .and_then(|it| if candidate.is_template { instance(it) } else { Some(it) })
-            else {
-                continue;
-            };
-            let Symbol::Function(signature) = function.symbol(db) else {
-                // Nothing else would report what is wrong with a method of an instance.
-                if !candidate.is_template {
-                    self.note_use(Use::Declaration(function));
-                }
-                continue;
-            };
-            let Some(missing) = signature.params.get(args.len()..) else { continue };
-            let total = signature
-                .params
-                .iter()
-                .zip(args)
-                .map(|(param, arg)| argument_cost(db, param, arg.ty))
-                .sum();
-            if let Some(total) = total
-                && missing.iter().all(|it| it.default.is_some())
-            {
-                viable.push(Choice {
-                    function,
-                    signature,
-                    rank: (
-                        total,
-                        candidate
-                            .entity
-                            .filter(|_| candidate.is_template)
-                            .map(|it| generality(db, it)),
-                        function.is_predeclared(db),
-                    ),
-                });
-            }
-        }
-        viable
-    }
-
-    #[cold]
-    fn no_overload(&mut self, functions: &Functions<'db>, args: &[Operand<'db>]) -> Operand<'db> {
-        let db = self.db;
-        let all = functions.candidates.iter().filter_map(|it| Some((it.entity?, it.is_template)));
-        if all.clone().any(|(it, is_template)| !is_template && *it.symbol(db) == Symbol::Invalid) {
-            return self.poison();
-        }
-        let types: Vec<_> = args.iter().map(|arg| self.name(arg.ty)).collect();
-        let error = self.error(
-            Code::NoOverload,
-            format!("`{}` cannot take ({})", functions.name, types.join(", ")),
-        );
-        for (function, _) in all.filter(|it| !it.0.is_predeclared(db)).take(4) {
-            error.related(function.name_site(db), "declared here");
-        }
-        self.poison()
     }
 
     /// `declared` may be a prototype, and is what has the defaults.
@@ -455,20 +333,5 @@ impl<'db> Checker<'db> {
             Symbol::Function(signature) => self.push_call(default, &[], signature.result),
             _ => self.poison(),
         }
-    }
-}
-
-fn argument_cost<'db>(
-    db: &'db dyn crate::Db,
-    param: &Parameter<'db>,
-    arg: Ty<'db>,
-) -> Option<Cost> {
-    match param.passing {
-        Passing::Out => cost(db, param.ty, arg),
-        Passing::InOut => Some(
-            cost(db, arg, param.ty)?
-                + cost(db, param.ty, arg).or(matches!(arg, Ty::Struct(_)).then_some(0))?,
-        ),
-        _ => cost(db, arg, param.ty),
     }
 }

@@ -166,7 +166,7 @@ impl<'db> Checker<'db> {
 
     fn size_of(&mut self, operand: NodeId) -> Operand<'db> {
         let (token, mark) = (self.token, self.mark());
-        let ty = self.as_type(operand).unwrap_or_else(|| {
+        let ty = self.as_type(operand).map(|it| it.ty).unwrap_or_else(|| {
             let value = self.expression(operand);
             self.concrete(value).ty
         });

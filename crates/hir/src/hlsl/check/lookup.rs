@@ -59,11 +59,11 @@ impl Want {
 
 /// A name as it is written.
 #[derive(Clone, Copy)]
-struct Query<'db> {
-    name: Name,
-    text: &'db str,
-    args: Option<List>,
-    want: Want,
+pub(super) struct Query<'db> {
+    pub name: Name,
+    pub text: &'db str,
+    pub args: Option<List>,
+    pub want: Want,
 }
 
 impl<'db> Checker<'db> {
@@ -127,6 +127,9 @@ impl<'db> Checker<'db> {
             DeclKind::TypeParameter | DeclKind::ValueParameter => {
                 match self.template_argument(id) {
                     Some(Argument::Type(ty)) => Found::Type(ty.into()),
+                    Some(Argument::Const(ty)) => {
+                        Found::Type(Qualified { ty, modifiers: ast::Modifiers::CONST })
+                    }
                     Some(Argument::Number(number)) => {
                         let ty = self.ty(decl.ty).ty;
                         Found::Value(self.number(ty, number))
@@ -260,7 +263,7 @@ impl<'db> Checker<'db> {
     }
 
     /// All the functions among `candidates`, or else the best of the others.
-    fn choose(
+    pub(super) fn choose(
         &mut self,
         candidates: impl Iterator<Item = &'db Candidate<'db>>,
         query: Query<'db>,
@@ -370,150 +373,7 @@ impl<'db> Checker<'db> {
         }
     }
 
-    /// What a `using A::name;` in another item stands for.
-    fn through_using(
-        &mut self,
-        using: Entity<'db>,
-        query: Query<'db>,
-        this: Option<Operand<'db>>,
-    ) -> Found<'db> {
-        let Some((ast, decl)) = using.syntax(self.db) else { return Found::Nothing };
-        let Node::Scoped { scope, .. } = ast[decl.ty] else { return Found::Nothing };
-        let namespace = match Checker::new(self.db, using).lookup(scope, Want::Scope) {
-            Found::Namespace(namespace) => namespace,
-            Found::Type(outer) if let Some(base) = self.as_used_base(using, outer.ty) => {
-                return self.in_record(base, query, this).unwrap_or(Found::Nothing);
-            }
-            _ => return Found::Nothing,
-        };
-        let others = self
-            .resolved
-            .candidates(query.name)
-            .iter()
-            .filter(|it| it.namespace == namespace && it.kind != DeclKind::UsingName);
-        self.choose(others, query, None)
-            .or_else(|| self.predeclared(&namespace, query))
-            .unwrap_or(Found::Nothing)
-    }
-
-    pub(super) fn check_using(&mut self, decl: &ast::Decl) {
-        let path = if let (DeclKind::UsingName, Node::Scoped { scope, .. }) =
-            (decl.kind, self.ast[decl.ty])
-        {
-            scope
-        } else {
-            decl.ty
-        };
-        if let Found::Type(outer) = self.lookup(path, Want::Scope) {
-            match self.as_used_base(self.entity, outer.ty) {
-                Some(base) if find_member(self.db, base, &self.ast[decl.name]).is_some() => {}
-                Some(_) => {
-                    _ = self.error(
-                        Code::UnknownMember,
-                        format!(
-                            "`{}` has no member `{}`",
-                            self.name(outer.ty),
-                            &self.ast[decl.name]
-                        ),
-                    )
-                }
-                None => {
-                    _ = self.error(
-                        Code::InvalidType,
-                        "`using` can name only the members of a namespace or of a base",
-                    )
-                }
-            }
-        }
-    }
-
-    /// `ty`, if it is a direct base of the struct that `using` is in.
-    fn as_used_base(&self, using: Entity<'db>, ty: Ty<'db>) -> Option<Entity<'db>> {
-        super::members(self.db, using.parent(self.db)?)
-            .bases
-            .iter()
-            .copied()
-            .find(|&it| Ty::Struct(it) == ty)
-    }
-
-    fn in_type(&mut self, ty: Ty<'db>, query: Query<'db>) -> Option<Found<'db>> {
-        match ty {
-            Ty::Struct(entity) => self.in_record(entity, query, None),
-            Ty::Enum(entity, _) => {
-                let Symbol::Enum(_, values) = entity.symbol(self.db) else {
-                    return Some(Found::Nothing);
-                };
-                let &(_, value) = values.iter().find(|it| it.0 == query.text)?;
-                Some(Found::Value(self.number(ty, value)))
-            }
-            _ => (ty == Ty::Error).then_some(Found::Nothing),
-        }
-    }
-
-    /// A member of a struct or of its bases. Without `object`, fields and methods are those of `this`.
-    fn in_record(
-        &mut self,
-        record: Entity<'db>,
-        query: Query<'db>,
-        object: Option<Operand<'db>>,
-    ) -> Option<Found<'db>> {
-        let (owner, member) = find_member(self.db, record, query.text)?;
-        let object = object.or(self.this).map(|it| Operand { token: self.token, ..it });
-        match member {
-            Member::Field if query.want != Want::Any => None,
-            Member::Field => {
-                Some(match object.and_then(|it| self.as_base(it, Ty::Struct(owner))) {
-                    Some(object) => Found::Value(self.named_field(object, query.text)?),
-                    None => Found::Value(self.fail(
-                        Code::WrongKind,
-                        format!("`{}` is a field, and there is no object here", query.text),
-                    )),
-                })
-            }
-            Member::Declared(indices) => {
-                let declared = &super::members(self.db, owner).declared;
-                self.choose(indices.iter().map(|&index| &declared[index as usize].1), query, object)
-            }
-        }
-    }
-
-    /// What follows the dot in `object.member`, where the object is a struct.
-    pub(super) fn lookup_member(
-        &mut self,
-        object: Operand<'db>,
-        record: Entity<'db>,
-        member: NodeId,
-        want: Want,
-    ) -> Found<'db> {
-        let (record, name, args) = match self.ast[member] {
-            Node::Name { name, args, .. } => (record, name, args),
-            Node::Scoped { scope, name, args }
-                if let Found::Type(Qualified { ty: Ty::Struct(base), .. }) =
-                    self.lookup(scope, Want::Scope) =>
-            {
-                (base, name, args)
-            }
-            _ => return Found::Nothing,
-        };
-        let query = Query { name, text: &self.ast[name], args, want };
-        self.in_record(record, query, Some(object)).unwrap_or_else(|| {
-            let fields = object
-                .ty
-                .record(self.db)
-                .into_iter()
-                .flat_map(|it| &it.fields)
-                .map(|it| it.name.as_str());
-            let others = super::members(self.db, record).declared.iter().map(|it| it.0.as_str());
-            self.error(
-                Code::UnknownMember,
-                format!("`{}` has no member `{}`", self.name(object.ty), query.text),
-            )
-            .suggest(query.text, fields.chain(others));
-            Found::Nothing
-        })
-    }
-
-    fn predeclared(&mut self, namespace: &str, query: Query<'db>) -> Option<Found<'db>> {
+    pub(super) fn predeclared(&mut self, namespace: &str, query: Query<'db>) -> Option<Found<'db>> {
         let (ty, qualified) = match namespace {
             "" => (objects::type_name(query.text), None),
             "vk::" => {

@@ -2,13 +2,14 @@
 
 use std::cell::Cell;
 
-use relight_syntax::hlsl::ast::{self, DeclId, DeclKind, List, Node, NodeId};
+use relight_syntax::hlsl::ast::{self, DeclId, DeclKind, List, Modifiers, Node, NodeId};
 
 use super::lookup::{Found, Want};
 use super::scopes::{namesakes, same_parameters};
 use super::{Checker, INVALID, Outcome};
 use crate::hlsl::Entity;
 use crate::hlsl::entity::Argument;
+use crate::hlsl::symbol::Qualified;
 use crate::hlsl::ty::{Element, Shape, Ty};
 use crate::{Code, Db};
 
@@ -97,7 +98,7 @@ fn complete<'db>(
             checker.argument(ast[parameter].value.get()?)
         })?;
         args.push(Some(arg).filter(|it| {
-            matches!(it, Argument::Type(_)) == (ast[parameter].kind == DeclKind::TypeParameter)
+            matches!(it, Argument::Number(_)) != (ast[parameter].kind == DeclKind::TypeParameter)
         })?);
     }
     Some(args)
@@ -128,7 +129,13 @@ pub(super) fn deduce<'db>(
                 Some(Element::FloatLiteral) => ty.with_element(Element::F32),
                 _ => ty,
             };
-            deduction.array(db, ast, ast[parameter].ty, &ast[ast[parameter].dimensions], ty);
+            deduction.array(
+                db,
+                ast,
+                ast[parameter].ty,
+                &ast[ast[parameter].dimensions],
+                (ty, false),
+            );
         }
     }
     let args = complete(db, template, deduction.args)?;
@@ -177,7 +184,7 @@ impl<'db> Deduction<'_, 'db> {
         ast: &ast::Item,
         element: NodeId,
         dimensions: &[NodeId],
-        mut ty: Ty<'db>,
+        (mut ty, is_const): (Ty<'db>, bool),
     ) {
         for &dimension in dimensions {
             let Ty::Array(array) = ty else { return };
@@ -186,7 +193,7 @@ impl<'db> Deduction<'_, 'db> {
             });
             ty = array.element(db);
         }
-        self.argument(db, ast, element, Argument::Type(ty));
+        self.argument(db, ast, element, Argument::of(ty, is_const));
     }
 
     /// Binds the parameters in `pattern` to the matching parts of `actual`. Whether the rest matches
@@ -198,17 +205,22 @@ impl<'db> Deduction<'_, 'db> {
         pattern: NodeId,
         actual: Argument<'db>,
     ) {
+        let is_const = matches!(actual, Argument::Const(_));
         match (ast[pattern], actual) {
             (Node::Name { local: Some(decl), args: None, .. }, _) => {
                 if let Some(index) = self.parameters.iter().position(|&it| it == decl) {
                     self.args[index].get_or_insert(actual);
                 }
             }
-            (Node::Type { base, dimensions, .. }, Argument::Type(ty)) => {
-                self.array(db, ast, base, &ast[dimensions], ty)
+            (
+                Node::Type { base, dimensions, modifiers },
+                Argument::Type(ty) | Argument::Const(ty),
+            ) => {
+                let is_const = is_const && !modifiers.contains(Modifiers::CONST);
+                self.array(db, ast, base, &ast[dimensions], (ty, is_const))
             }
-            (Node::Index { base, index }, Argument::Type(ty)) => {
-                self.array(db, ast, base, &[index], ty)
+            (Node::Index { base, index }, Argument::Type(ty) | Argument::Const(ty)) => {
+                self.array(db, ast, base, &[index], (ty, is_const))
             }
             (
                 Node::Name { name, args: Some(args), .. }
@@ -270,13 +282,13 @@ impl<'db> Checker<'db> {
     }
 
     /// A type, if that is what `node` is.
-    pub(super) fn as_type(&mut self, node: NodeId) -> Option<Ty<'db>> {
+    pub(super) fn as_type(&mut self, node: NodeId) -> Option<Qualified<'db>> {
         match self.ast[node] {
-            Node::Type { .. } => Some(self.ty(node).ty),
+            Node::Type { .. } => Some(self.ty(node)),
             Node::Name { .. } | Node::Scoped { .. } => {
                 let (mark, errors) = (self.mark(), self.diagnostics.len());
                 if let Found::Type(ty) = self.lookup(node, Want::Any) {
-                    return Some(ty.ty);
+                    return Some(ty);
                 }
                 self.rewind(mark);
                 self.diagnostics.truncate(errors);
@@ -290,7 +302,7 @@ impl<'db> Checker<'db> {
                     sizes.insert(0, index);
                 }
                 let element = self.as_type(base)?;
-                Some(self.with_dimensions(element, &sizes))
+                Some(Qualified { ty: self.with_dimensions(element.ty, &sizes), ..element })
             }
             _ => None,
         }
@@ -299,7 +311,9 @@ impl<'db> Checker<'db> {
     /// `None` if it has an error.
     pub(super) fn argument(&mut self, node: NodeId) -> Option<Argument<'db>> {
         match self.as_type(node) {
-            Some(ty) => (ty != Ty::Error).then_some(Argument::Type(ty)),
+            Some(Qualified { ty, modifiers }) => {
+                (ty != Ty::Error).then_some(Argument::of(ty, modifiers.contains(Modifiers::CONST)))
+            }
             None => self.integer(node).map(Argument::Number),
         }
     }
@@ -310,6 +324,12 @@ impl<'db> Checker<'db> {
             list.map_or(&[][..], |it| &ast[it]).iter().map(|&node| self.argument(node)).collect();
         self.token = token;
         args
+    }
+
+    /// For what is predeclared, to which `const` means nothing.
+    pub(super) fn plain_arguments(&mut self, list: Option<List>) -> Option<Vec<Argument<'db>>> {
+        let plain = |it| if let Argument::Const(ty) = it { Argument::Type(ty) } else { it };
+        Some(self.arguments(list)?.into_iter().map(plain).collect())
     }
 
     pub(super) fn instantiate(

@@ -169,7 +169,7 @@ impl<'db> Checker<'db> {
         if let TypeName::Unsupported(feature) = name {
             return self.unsupported(feature).ty.into();
         }
-        let Some(args) = self.arguments(list) else { return Ty::Error.into() };
+        let Some(args) = self.plain_arguments(list) else { return Ty::Error.into() };
         let size = |arg: &Argument| {
             if let &Argument::Number(size @ 1..=4) = arg { Some(size as u8) } else { None }
         };

@@ -98,7 +98,7 @@ impl<'db> Checker<'db> {
 
     /// The type in `f<T>(...)`, if one is given.
     pub(super) fn type_argument(&mut self, template: Option<List>, default: Ty<'db>) -> Ty<'db> {
-        let ty = match self.arguments(template).as_deref() {
+        let ty = match self.plain_arguments(template).as_deref() {
             Some([]) => default,
             Some(&[Argument::Type(ty)]) => ty,
             Some(_) => self.fail(Code::InvalidType, "this takes one type").ty,
@@ -157,7 +157,7 @@ impl<'db> Checker<'db> {
         pointer: Operand<'db>,
         is_checked: bool,
     ) -> Operand<'db> {
-        let (db, args) = (self.db, self.arguments(template).unwrap_or_default());
+        let (db, args) = (self.db, self.plain_arguments(template).unwrap_or_default());
         let (Ty::Object(from), Some(ObjectKind::Pointer), Some(&Argument::Type(to))) =
             (pointer.ty, pointer.ty.object(db), args.first())
         else {

@@ -2,6 +2,8 @@
 
 mod exchange;
 mod leaves;
+mod locations;
+mod modes;
 mod ports;
 mod semantics;
 
