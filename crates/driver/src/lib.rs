@@ -27,6 +27,8 @@ mod confinement;
 mod debug_info;
 mod diagnostic;
 mod disk;
+#[cfg(feature = "editor")]
+pub mod editor;
 mod error;
 mod files;
 mod options;

@@ -16,6 +16,34 @@ use crate::files::{Files, MAX_FILE_SIZE, SourceFile};
 use crate::packages::Locating;
 use crate::{Diagnostic, Error, Language, Options, Output, Severity, Snapshot, Target};
 
+/// The input from which the queries for a file start.
+pub(crate) enum Root {
+    Hlsl(hlsl::Unit),
+    /// With the manifests that were read to place it.
+    Wgsl(wgsl::File, Vec<Source>),
+}
+
+impl Root {
+    pub fn of(
+        snapshot: &Snapshot,
+        file: &SourceFile,
+        path: &Path,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let (db, folders) = (snapshot.db, options.confined_to.clone());
+        let host = Confined { files: snapshot.files.clone(), folders };
+        if options.language.unwrap_or_else(|| Language::of(path)) == Language::Hlsl {
+            return Ok(Self::Hlsl(file.unit(db, host, path, options.hlsl_config(path))));
+        }
+        let document = file.document();
+        if document.dialect() == Dialect::Plain {
+            return Ok(Self::Wgsl(document.file(db, None), Vec::new()));
+        }
+        let (place, manifests) = Locating { db, host, path }.place(document.dialect(), options)?;
+        Ok(Self::Wgsl(document.file(db, Some(place)), manifests))
+    }
+}
+
 /// A file that has no errors, and is being compiled.
 pub(crate) struct Unit<'db> {
     pub db: &'db Database,
@@ -38,22 +66,12 @@ impl<'db> Unit<'db> {
         path: &'db Path,
         options: &'db Options,
     ) -> Result<Self, Error> {
-        let (db, file) = (snapshot.db, snapshot.files.get(path)?);
-        let is_hlsl = options.language.unwrap_or_else(|| Language::of(path)) == Language::Hlsl;
-        let host =
-            || Confined { files: snapshot.files.clone(), folders: options.confined_to.clone() };
-        let hlsl = is_hlsl.then(|| file.unit(db, host(), path, options.hlsl_config(path)));
-        let (table, mut wgsl, mut manifests) = (snapshot.files, None, Vec::new());
-        let module = if let Some(unit) = hlsl {
-            hlsl::check_unit(db, unit)
-        } else {
-            let (document, mut place) = (file.document(), None);
-            if document.dialect() != Dialect::Plain {
-                let found =
-                    Locating { db, host: host(), path }.place(document.dialect(), options)?;
-                (place, manifests) = (Some(found.0), found.1);
+        let (db, table, file) = (snapshot.db, snapshot.files, snapshot.files.get(path)?);
+        let (hlsl, wgsl, manifests, module) = match Root::of(snapshot, &file, path, options)? {
+            Root::Hlsl(unit) => (Some(unit), None, Vec::new(), hlsl::check_unit(db, unit)),
+            Root::Wgsl(root, manifests) => {
+                (None, Some(root), manifests, wgsl::check_file(db, root))
             }
-            wgsl::check_file(db, *wgsl.insert(document.file(db, place)))
         };
         let warnings = Vec::new();
         let mut unit =

@@ -28,6 +28,7 @@ pub mod bindings;
 mod body;
 mod decl;
 mod diagnostic;
+pub mod editor;
 mod effects;
 pub mod eval;
 pub mod hlsl;

@@ -139,6 +139,12 @@ impl Value {
         Self::from_fn(pattern.len() as u8, |i| lanes[usize::from(pattern[i])])
     }
 
+    /// As [`display`](Self::display), but a value that is too large to read is left out.
+    pub(crate) fn summary<'db>(&self, db: &'db dyn Db, ty: Type<'db>) -> String {
+        const MAX_SCALARS: u32 = 256;
+        if ty.traits(db).scalars > MAX_SCALARS { "(...)".to_owned() } else { self.display(db, ty) }
+    }
+
     pub fn display<'db>(&self, db: &'db dyn Db, ty: Type<'db>) -> String {
         let parts: Vec<_> = match (self, ty.scalar()) {
             (Self::Lanes(lanes), Some(scalar)) if ty.lanes() == 1 => {

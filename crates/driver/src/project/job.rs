@@ -100,7 +100,7 @@ pub struct Job {
 
 /// What a job has made, before any of it is written.
 #[derive(Default)]
-pub(super) struct Product {
+pub(crate) struct Product {
     pub contents: Vec<Vec<u8>>,
     pub warnings: Vec<Diagnostic>,
     pub files: Vec<PathBuf>,
@@ -113,7 +113,7 @@ impl Job {
         Self { source, variant: String::new(), options, warnings, outputs: Vec::new() }
     }
 
-    pub(super) fn produce(&self, snapshot: &Snapshot) -> Result<Product, Error> {
+    pub(crate) fn produce(&self, snapshot: &Snapshot) -> Result<Product, Error> {
         let Self { source, options, outputs, .. } = self;
         let is_linked = outputs.iter().any(|it| !matches!(it.0, Emit::Ast | Emit::Ir | Emit::Dot));
         let module = is_linked.then(|| snapshot.compile(source, options)).transpose()?;

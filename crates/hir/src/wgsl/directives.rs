@@ -19,7 +19,7 @@ named_enum! {
 }
 
 /// These are always on, so `requires` only checks the spelling.
-const LANGUAGE_EXTENSIONS: &[&str] = &[
+pub(super) const LANGUAGE_EXTENSIONS: &[&str] = &[
     "buffer_view",
     "fragment_depth",
     "immediate_address_space",

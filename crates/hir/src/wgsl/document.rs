@@ -101,7 +101,7 @@ fn entry(ast: ast::Item, store: impl FnOnce(&(SmolStr, ItemKind), ast::Item) -> 
     Entry { name: key.0, kind: key.1, item, visibility, has_problems }
 }
 
-fn features(db: &dyn Db, file: File) -> &[Feature] {
+pub(super) fn features(db: &dyn Db, file: File) -> &[Feature] {
     file.place(db).as_ref().map_or(&[], |place| &place.setup.config(db).features)
 }
 

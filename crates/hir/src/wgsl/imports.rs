@@ -1,5 +1,7 @@
 //! What names mean in a module that has imports or paths.
 
+pub(super) mod editor;
+
 use relight_syntax::wgsl::ast::{Node, NodeId, Root, Visibility};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
@@ -201,6 +203,35 @@ impl<'db> Module<'db> {
         self.find(db, path, import.site(), import.is_public, trail)
     }
 
+    /// What a free name or a path means in `file`, which is this module.
+    fn define(
+        self,
+        db: &'db dyn Db,
+        file: File,
+        name: &'db str,
+        site: Site,
+        trail: &mut Trail,
+    ) -> Definition {
+        let found = if name.contains(':') {
+            let path = self.expand(db, name.split("::").collect(), false);
+            Some(self.find(db, path, site, false, trail))
+        } else if let Some(&own) = scope(db, file).get(name) {
+            Some(Ok(own))
+        } else if let Some(import) = self.border.get(name) {
+            Some(self.import(db, import, trail))
+        } else {
+            self.wildcard(db, name, site, trail)
+        };
+        match found {
+            Some(Ok(item)) => Definition::Item(item),
+            Some(Err(error)) => {
+                trail.diagnostics.push(*error);
+                Definition::Unreachable
+            }
+            None => Definition::predeclared(name),
+        }
+    }
+
     /// The one declaration that the wildcards offer under this name, if any.
     fn wildcard(
         self,
@@ -273,28 +304,7 @@ pub(super) struct Links {
 pub(super) fn links(db: &dyn Db, item: Item) -> Links {
     let (file, mut trail) = (item.file(db), Trail::default());
     let Some(module) = Module::of(db, file) else { return Links::default() };
-    let scope = scope(db, file);
-    let define = |(name, node)| {
-        let (name, site): (&str, _) = (name, item.site(node));
-        let found = if name.contains(':') {
-            let path = module.expand(db, name.split("::").collect(), false);
-            Some(module.find(db, path, site, false, &mut trail))
-        } else if let Some(&own) = scope.get(name) {
-            Some(Ok(own))
-        } else if let Some(import) = module.border.get(name) {
-            Some(module.import(db, import, &mut trail))
-        } else {
-            module.wildcard(db, name, site, &mut trail)
-        };
-        match found {
-            Some(Ok(item)) => Definition::Item(item),
-            Some(Err(error)) => {
-                trail.diagnostics.push(*error);
-                Definition::Unreachable
-            }
-            None => Definition::predeclared(name),
-        }
-    };
+    let define = |(name, node)| module.define(db, file, name, item.site(node), &mut trail);
     let definitions = item.ast(db).free_names().map(define).collect();
     Links { definitions, trail }
 }

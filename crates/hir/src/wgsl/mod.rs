@@ -11,6 +11,7 @@ mod conversion;
 mod directives;
 mod display;
 mod document;
+mod editor;
 mod imports;
 mod linking;
 mod module;
@@ -20,6 +21,8 @@ mod predeclared;
 
 pub use display::type_name;
 pub use document::{Document, File, Item, Spans};
+pub use editor::{Text, WgslProgram};
+pub use imports::editor::mentioned;
 pub use linking::imported;
 pub use module::check_file;
 pub use packages::{Config, Imported, Package, Place, Setup};

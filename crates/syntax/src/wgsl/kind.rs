@@ -219,6 +219,14 @@ impl SyntaxKind {
         self <= Self::UnclosedComment
     }
 
+    pub fn is_keyword(self) -> bool {
+        Self::Eof < self && self < Self::Underscore
+    }
+
+    pub fn keywords() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().filter(|it| it.is_keyword()).map(|it| it.spelling())
+    }
+
     /// Whether every token of this kind has the same text.
     #[inline]
     pub(super) fn is_fixed(self) -> bool {

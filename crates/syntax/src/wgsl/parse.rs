@@ -91,6 +91,29 @@ impl Parse {
         self.offsets[chunk] as usize
     }
 
+    /// The chunks that overlap or touch a range of the text.
+    pub fn chunks_in(&self, span: &Span) -> Range<usize> {
+        let first = self.offsets[1..].partition_point(|&end| (end as usize) < span.start);
+        let starts = &self.offsets[..self.chunks.len()];
+        first..starts.partition_point(|&start| start as usize <= span.end).max(first)
+    }
+
+    /// Visits the tokens of a chunk that have any text, in order.
+    pub fn visit_tokens(&self, chunk: usize, mut visit: impl FnMut(SyntaxKind, Span)) {
+        let (mut start, mut open) = (self.offset(chunk), vec![self.chunks[chunk].node.children()]);
+        while let Some(children) = open.last_mut() {
+            match children.next() {
+                Some(NodeOrToken::Node(node)) => open.push(node.children()),
+                Some(NodeOrToken::Token(token)) if !token.text().is_empty() => {
+                    let end = start + token.text().len();
+                    visit(token.kind().into(), std::mem::replace(&mut start, end)..end);
+                }
+                Some(NodeOrToken::Token(_)) => {}
+                None => _ = open.pop(),
+            }
+        }
+    }
+
     /// The whole file as one tree, whose text is the file's.
     pub fn tree(&self) -> GreenNode {
         let items = self.chunks.iter().map(|chunk| chunk.node.clone().into());

@@ -25,6 +25,12 @@ pub enum Command {
     Build(Build),
     /// Build the project, and again whenever one of its files changes
     Watch(Build),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp {
+        /// Some editors pass this, which changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Compile HLSL, taking DXC's own arguments
     #[command(disable_help_flag = true)]
     Dxc {

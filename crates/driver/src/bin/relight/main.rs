@@ -5,6 +5,7 @@ mod build;
 mod compile;
 mod dxc;
 mod events;
+mod lsp;
 mod messages;
 mod settings;
 mod watch;
@@ -104,6 +105,7 @@ fn run(compiler: &mut Compiler, command: &Command) -> Status {
         Command::Check(it) => (it.common.message_format, compile::check(compiler, it)),
         Command::Build(it) => (it.common.message_format, build::build(compiler, it)),
         Command::Watch(it) => (it.common.message_format, watch::watch(compiler, it)),
+        Command::Lsp { .. } => (MessageFormat::Human, lsp::serve()),
         Command::Dxc { arguments } => (MessageFormat::Human, dxc(compiler, arguments)),
         Command::Completions { shell } => (MessageFormat::Human, completions(*shell)),
     };

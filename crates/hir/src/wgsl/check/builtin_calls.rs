@@ -55,7 +55,7 @@ impl<'db> Checker<'db> {
         (result, result.ty != Type::Void && !matches!(form, Form::Atomic(_)))
     }
 
-    fn candidates(&self, builtin: BuiltinId, args: &[Operand<'db>]) -> Vec<String> {
+    pub(super) fn candidates(&self, builtin: BuiltinId, args: &[Operand<'db>]) -> Vec<String> {
         const ATOMIC: &str = "ptr<storage or workgroup, atomic<T>, read_write>";
         let name = builtin.name();
         let signature = match builtin.form() {

@@ -42,13 +42,7 @@ impl<'db> Checker<'db> {
             Node::Chain { first, steps } => {
                 let mut left = self.expression(first);
                 for &step in &self.ast[steps] {
-                    left = match self.ast[step] {
-                        Node::Operator { op, operand } => {
-                            self.operator_step(op, left, operand, step)
-                        }
-                        Node::Index(index) => self.index(left, index, step),
-                        _ => self.field(left, step),
-                    };
+                    left = self.step(left, step);
                 }
                 left
             }
@@ -62,6 +56,15 @@ impl<'db> Checker<'db> {
                 self.fail(Code::WrongKind, node, "a value takes no template arguments")
             }
             _ => self.poison(node),
+        }
+    }
+
+    #[inline]
+    pub(super) fn step(&mut self, left: Operand<'db>, step: NodeId) -> Operand<'db> {
+        match self.ast[step] {
+            Node::Operator { op, operand } => self.operator_step(op, left, operand, step),
+            Node::Index(index) => self.index(left, index, step),
+            _ => self.field(left, step),
         }
     }
 

@@ -33,7 +33,7 @@ pub(super) enum Direction {
 }
 
 /// Whether WGSL has a name for it.
-fn is_spelled(builtin: &Builtin) -> bool {
+pub(super) fn is_spelled(builtin: &Builtin) -> bool {
     *builtin <= Builtin::NumSubgroups && !matches!(builtin, Builtin::PointSize | Builtin::FragCoord)
 }
 

@@ -12,6 +12,7 @@ mod interface;
 mod locals;
 mod operand;
 mod operators;
+mod probe;
 mod statements;
 mod texture_calls;
 mod types;
@@ -22,6 +23,7 @@ use salsa::SalsaValue;
 use smallvec::SmallVec;
 
 use self::operand::Operand;
+pub(super) use self::probe::{Probe, Typed, argument_words, attribute_names};
 use super::Item;
 use super::directives::{Extension, Filters, directives};
 use super::names::{Definition, cyclic_items, resolve};

@@ -25,7 +25,9 @@ pub struct Builder<'a> {
     shadowed: Vec<(&'a str, Option<Node>)>,
     /// The first declaration of the innermost scope.
     scope_start: u32,
-    spans: Option<Vec<Span>>,
+    pub(super) spans: Option<Vec<Span>>,
+    /// Set for a [`Sketch`](super::Sketch), to gather what conditions leave out.
+    pub(super) removed: Option<Vec<Span>>,
     /// How many error nodes and missing tokens have been passed.
     pub(super) errors: u32,
 }
@@ -256,7 +258,15 @@ impl<'a> Builder<'a> {
     /// Counts `element` if it marks a syntax error.
     #[inline]
     pub(super) fn note(&mut self, element: Element) {
-        self.errors += u32::from(matches!(element.kind, K::Missing | K::Error));
+        if matches!(element.kind, K::Missing | K::Error) {
+            self.count_error();
+        }
+    }
+
+    /// A sketch keeps the sound parts of what has an error.
+    #[cold]
+    pub(super) fn count_error(&mut self) {
+        self.errors += u32::from(self.removed.is_none());
     }
 
     pub(super) fn text(&mut self, text: &str) -> Text {

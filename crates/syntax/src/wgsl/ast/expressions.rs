@@ -36,7 +36,7 @@ impl<'a> Builder<'a> {
                 Node::Chain { first, steps: self.steps(element, children) }
             }
             _ => {
-                self.errors += 1;
+                self.count_error();
                 Node::Missing
             }
         };

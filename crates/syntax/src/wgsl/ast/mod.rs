@@ -5,12 +5,14 @@
 mod builder;
 mod cursor;
 mod expressions;
+mod sketch;
 mod statements;
 mod wesl;
 
 use std::ops::Index;
 
 pub use builder::Builder;
+pub use sketch::Sketch;
 pub use wesl::Feature;
 
 use super::{Literal, SyntaxKind};

@@ -56,6 +56,7 @@ impl<'a> Builder<'a> {
             K::Break => Node::Break,
             K::Continue => Node::Continue,
             K::Discard => Node::Discard,
+            K::Error if self.removed.is_some() => Node::Phony(self.only_expression(element)),
             _ => Node::Missing,
         };
         if self.errors > errors { NodeId::MISSING } else { self.node(node, element) }

@@ -50,6 +50,10 @@ impl<'a> Builder<'a> {
         let is_kept;
         (is_kept, *branches) =
             if self.is_plain { (true, Branches::Closed) } else { self.branch(element, *branches) };
+        if !is_kept && let Some(removed) = &mut self.removed {
+            let start = element.condition().map_or(element.start, |it| it.end());
+            removed.push(start as usize..element.end() as usize);
+        }
         is_kept
     }
 
