@@ -96,6 +96,9 @@ fn perform(task: Task) -> Result<()> {
         }
         // Not a release build, which has neither the verifier nor checks for overflow.
         Task::Fuzz { args } => {
+            if args.iter().any(|it| it == "editor") {
+                run(&mut cargo(&["build", "--quiet", "--package", "relight"]))?;
+            }
             let mut fuzz = cargo(&["run", "--quiet", "--package", "relight-fuzz", "--"]);
             run(fuzz.args(args).envs(tools::environment()?))
         }

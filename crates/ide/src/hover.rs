@@ -21,7 +21,7 @@ pub fn hover(program: &dyn Program, file: &Path, offset: usize) -> Option<(Span,
     parts.extend(binding.map(|it| format!("Set {}, binding {}", it.set, it.binding)));
     let spelling = &program.text(file)[name.span.clone()];
     parts.extend(layouts.iter().filter_map(|layout| match name.kind {
-        Kind::Field => member(layout, spelling),
+        Kind::Field | Kind::Global => member(layout, spelling),
         _ => Some(table(layout)),
     }));
     let comment =

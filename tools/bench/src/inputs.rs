@@ -140,3 +140,29 @@ fn main(@builtin(global_invocation_id) id: vec3u) {{
     );
     Shader { name: format!("{count} generated functions"), text }
 }
+
+/// The same shader in HLSL.
+pub fn generated_hlsl(count: usize) -> String {
+    const CHANGES: [(&str, &str); 13] = [
+        (
+            "@group(0) @binding(0) var<storage, read_write> points: array<vec4f>",
+            "RWStructuredBuffer<float4> points",
+        ),
+        ("fn shade", "float4 shade"),
+        ("(point: vec4f, steps: u32) -> vec4f", "(float4 point, uint steps)"),
+        ("@compute @workgroup_size(64)", "[numthreads(64, 1, 1)]"),
+        (
+            "fn main(@builtin(global_invocation_id) id: vec3u)",
+            "void main(uint3 id : SV_DispatchThreadID)",
+        ),
+        ("var i", "uint i"),
+        ("var ", "float4 "),
+        ("let ", "auto "),
+        ("vec3f", "float3"),
+        ("vec4f", "float4"),
+        ("f32", "float"),
+        ("if along > 12.5", "if (along > 12.5)"),
+        ("mix", "lerp"),
+    ];
+    CHANGES.iter().fold(generated(count).text, |text, (old, new)| text.replace(old, new))
+}

@@ -2,6 +2,7 @@
 
 mod cold;
 mod edit;
+mod editor;
 mod execution;
 mod headers;
 mod inputs;
@@ -47,6 +48,8 @@ enum Part {
     Cold,
     /// A change to a literal and a recompile, beside naga's whole compile
     Edit,
+    /// The language server through its pipes: a keystroke beside naga's validation, and each request
+    Editor,
     /// Words in a module beside naga's, and the time of `check` and of each view
     Outputs,
     /// `relight compile` beside naga's program, in time and in memory
@@ -73,6 +76,7 @@ fn main() -> Result<()> {
         match part {
             Part::Cold => cold::report(&shaders, runs, each),
             Part::Edit => edit::report(&shaders, runs, each)?,
+            Part::Editor => editor::report(runs)?,
             Part::Outputs => outputs::report(&shaders, runs)?,
             Part::Compile => processes::compile(&shaders, runs, each)?,
             Part::Dxc => processes::dxc(&inputs::HlslSuite::load(corpus, all)?, runs, each)?,

@@ -13,9 +13,14 @@ pub fn compile_with_names(text: &str) -> Result<Vec<u32>> {
     compile_with(text, spv::WriterFlags::DEBUG)
 }
 
-fn compile_with(text: &str, extra: spv::WriterFlags) -> Result<Vec<u32>> {
+pub fn validate(text: &str) -> Result<(naga::Module, naga::valid::ModuleInfo)> {
     let module = naga::front::wgsl::parse_str(text)?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+    Ok((module, info))
+}
+
+fn compile_with(text: &str, extra: spv::WriterFlags) -> Result<Vec<u32>> {
+    let (module, info) = validate(text)?;
     let clamp = BoundsCheckPolicy::Restrict;
     let bounds_check_policies = BoundsCheckPolicies {
         index: clamp,

@@ -35,6 +35,8 @@ enum Mode {
     Wgsl(Mutating),
     /// Mutate HLSL shaders
     Hlsl(Mutating),
+    /// Send the language server every request, in truncated and mutated shaders of both languages
+    Editor(Mutating),
     /// Run generated programs in both languages, and check what they compute
     Programs {
         #[arg(long, default_value_t = 1000)]
@@ -93,6 +95,12 @@ fn main() -> Result<ExitCode> {
         Mode::Programs { count } => {
             programs::check(&relight_vulkan::Gpu::new()?, seed..seed + count, report);
             println!("{count} programs in each language");
+        }
+        Mode::Editor(Mutating { minutes, corpus }) => {
+            let load = |language| mutation::Seeds::load(language, Some(corpus));
+            let (seeds, time) =
+                ([load("wgsl")?, load("hlsl")?], Duration::try_from_secs_f64(minutes * 60.0)?);
+            println!("{}", mutation::editor::run(&seeds, seed, time, &out, report)?);
         }
         Mode::Wgsl(Mutating { minutes, corpus }) | Mode::Hlsl(Mutating { minutes, corpus }) => {
             let language = if matches!(mode, Mode::Wgsl(_)) { "wgsl" } else { "hlsl" };

@@ -143,6 +143,14 @@ impl Catalog {
         listed.or_else(|| others(id).find(|&it| others(it).next().is_none()))
     }
 
+    /// By its extension, or because a project is around it and does not list it.
+    pub fn is_likely_header(&self, id: Id) -> bool {
+        let (shader, file) = (&self.shaders[id], &self.shaders[id].job.source);
+        let is_governed =
+            || file.parent().and_then(|it| self.governing.get(it)).is_some_and(Option::is_some);
+        !shader.is_listed && shader.is_hlsl() && (!super::disk::is_shader(file) || is_governed())
+    }
+
     /// The shader in which the file of `id` is checked. A header means nothing on its own.
     pub fn context(&self, id: Id) -> Id {
         self.owner(id).filter(|_| self.shaders[id].is_hlsl()).unwrap_or(id)

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::catalog::{Catalog, Id};
-use super::disk::is_shader;
+
 use super::{Workspace, programs};
 use crate::project::Job;
 use crate::{Diagnostic, Error, ErrorKind, Severity};
@@ -127,7 +127,7 @@ impl Workspace {
     pub(super) fn context(&mut self, file: &Path) -> Option<Id> {
         self.add_file(file);
         let own = *self.catalog.by_source.get(file)?.first()?;
-        if !is_shader(file) && !self.catalog.shaders[own].is_listed {
+        if self.catalog.is_likely_header(own) {
             self.update_reads(self.catalog.context(own));
             self.index(&|this| this.catalog.context(own) != own);
         }

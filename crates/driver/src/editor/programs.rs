@@ -51,7 +51,7 @@ pub(super) fn inspect<T>(
     compiler.reader().snapshot(|snapshot| {
         let (db, (file, root)) = (snapshot.db, root(snapshot, job)?);
         let root = match root {
-            Root::Hlsl(_) => return None,
+            Root::Hlsl(unit) => return Some(read(&hlsl::HlslProgram::new(db, unit))),
             Root::Wgsl(root, _) => root,
         };
         let imported = wgsl::mentioned(db, root).iter().filter_map(|it| {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use percent_encoding::{CONTROLS, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
+use relight_client::Client;
 use serde_json::{Value, json};
 
-use crate::client::Client;
-use crate::folder::Folder;
+use crate::folder::{Folder, RELIGHT};
 
 pub struct Editor {
     pub client: Client,
@@ -39,21 +39,16 @@ impl Editor {
     }
 
     pub fn capable(files: &[(&str, &str)], capabilities: Value) -> Self {
-        let (client, folder, buffers) = (Client::start(), Folder::of(files), BTreeMap::new());
+        let (client, folder, buffers) =
+            (Client::start(RELIGHT), Folder::of(files), BTreeMap::new());
         let mut editor = Self { client, folder, server: Value::Null, buffers, file: String::new() };
-        let params = json!({ "rootUri": editor.uri(""), "capabilities": capabilities });
-        editor.server = editor.client.ask("initialize", params);
-        editor.client.notify("initialized", json!({}));
+        editor.server = editor.client.initialize(&editor.folder.path(""), capabilities);
         editor.open(files[0].0);
         editor
     }
 
     pub fn uri(&self, file: &str) -> String {
-        let path = self.folder.path(file).to_str().unwrap().replace('\\', "/");
-        format!(
-            "file:///{}",
-            utf8_percent_encode(path.trim_start_matches('/'), const { &CONTROLS.add(b' ') })
-        )
+        relight_client::uri(&self.folder.path(file))
     }
 
     fn name(&self, uri: &Value) -> String {
@@ -77,9 +72,7 @@ impl Editor {
         self.file = file.to_owned();
         if !self.buffers.contains_key(file) {
             let text = self.text(file);
-            let item =
-                json!({ "uri": self.uri(file), "languageId": "", "version": 0, "text": text });
-            self.client.notify("textDocument/didOpen", json!({ "textDocument": item }));
+            self.client.open(&self.uri(file), &text);
             self.buffers.insert(file.to_owned(), (text, 0));
         }
         self
@@ -100,15 +93,12 @@ impl Editor {
         self.client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [change] }));
     }
 
-    fn columns(&self, text: &str) -> usize {
-        let is_utf8 = self.server["capabilities"]["positionEncoding"] == "utf-8";
-        if is_utf8 { text.len() } else { text.encode_utf16().count() }
+    fn is_utf8(&self) -> bool {
+        self.server["capabilities"]["positionEncoding"] == "utf-8"
     }
 
     pub fn position(&self, offset: usize) -> Value {
-        let before = &self.text(&self.file)[..offset];
-        let line = before.rsplit('\n').next().unwrap();
-        json!({ "line": before.matches('\n').count(), "character": self.columns(line) })
+        relight_client::position(&self.text(&self.file), offset, self.is_utf8())
     }
 
     pub fn offset(&self, file: &str, position: &Value) -> usize {
@@ -118,7 +108,11 @@ impl Editor {
         );
         let start: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
         let mut ends = (start..=text.len()).filter(|&end| text.is_char_boundary(end));
-        ends.find(|&end| self.columns(&text[start..end]) == column).unwrap()
+        ends.find(|&end| {
+            relight_client::position(&text[start..], end - start, self.is_utf8())["character"]
+                == column
+        })
+        .unwrap()
     }
 
     pub fn span(&self, file: &str, range: &Value) -> std::ops::Range<usize> {
@@ -131,17 +125,12 @@ impl Editor {
     }
 
     pub fn splice(&mut self, span: std::ops::Range<usize>, new: &str) {
-        let range = json!({ "start": self.position(span.start), "end": self.position(span.end) });
+        let ends = [span.start, span.end].map(|it| self.position(it));
         let (uri, (text, version)) =
             (self.uri(&self.file), self.buffers.get_mut(&self.file).unwrap());
         text.replace_range(span, new);
         *version += 1;
-        let (document, change) =
-            (json!({ "uri": uri, "version": version }), json!({ "range": range, "text": new }));
-        self.client.notify(
-            "textDocument/didChange",
-            json!({ "textDocument": document, "contentChanges": [change] }),
-        );
+        self.client.change(&uri, *version, ends, new);
     }
 
     pub fn replace(&mut self, old: &str, new: &str) {
@@ -151,13 +140,7 @@ impl Editor {
 
     /// Parameters that suit every request about a place.
     pub fn params(&self, offset: usize) -> Value {
-        let position = self.position(offset);
-        json!({
-            "textDocument": self.document(),
-            "position": position,
-            "range": { "start": position, "end": position },
-            "context": { "includeDeclaration": true, "diagnostics": [], "triggerKind": 1 },
-        })
+        relight_client::params(&self.uri(&self.file), &self.position(offset))
     }
 
     pub fn ask_at(&mut self, request: &str, place: &str) -> Value {
@@ -350,6 +333,22 @@ impl Editor {
             items(symbols).iter().map(one).collect::<Vec<_>>().join(" ")
         }
         spell(&self.ask_whole("documentSymbol"))
+    }
+
+    /// Takes the text away from its end, and asks about what is left each time.
+    pub fn ask_at_each_cut(&mut self) {
+        const REQUESTS: &str = "hover completion signatureHelp definition documentHighlight codeAction \
+            documentSymbol foldingRange semanticTokens/full";
+        for end in (0..self.text(&self.file).len()).rev().step_by(5) {
+            self.splice(end..self.text(&self.file).len(), "");
+            for request in REQUESTS.split(' ') {
+                let mut params = self.params(end);
+                params["range"]["start"] = self.position(0);
+                let result = self.client.try_ask(&format!("textDocument/{request}"), params);
+                assert!(result.is_ok(), "{request} after {}", self.text(&self.file));
+            }
+        }
+        assert!(!json!(self.client.inbox).to_string().contains("internal error"));
     }
 
     pub fn search(&mut self, query: &str) -> Vec<String> {

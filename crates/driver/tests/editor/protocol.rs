@@ -1,9 +1,9 @@
 //! What does not depend on the language: positions, files on disk, outputs and misuse.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use relight_client::Client;
 use serde_json::{Value, json};
 
-use crate::client::Client;
 use crate::editor::{Editor, items, text_of};
 
 const FILL: &str = "@fragment fn main() -> @location(0) vec4f { return vec4f(0.5); }\n";
@@ -165,7 +165,13 @@ fn a_request_can_be_cancelled() {
 
 #[test]
 fn no_message_stops_the_server() {
-    assert_eq!(Client::start().try_ask("textDocument/hover", json!({})).unwrap_err().code, -32002);
+    assert_eq!(
+        Client::start(crate::folder::RELIGHT)
+            .try_ask("textDocument/hover", json!({}))
+            .unwrap_err()
+            .code,
+        -32002
+    );
     let mut editor = Editor::with(&[("a.wgsl", FILL)]);
     editor.client.send_bytes(b"Content-Length: 5\r\n\r\n{ no}Content-Length: 2\r\n\r\n\xff\xfe");
     assert_eq!(editor.client.try_ask("no/such", Value::Null).unwrap_err().code, -32601);

@@ -331,3 +331,9 @@ fn quick_fixes() {
             .ends_with("_ = sqrt(2.0);\n    let w = s.width;\n    return f32(s.width);\n}")
     );
 }
+
+#[test]
+fn every_request_is_answered_wherever_the_text_is_cut() {
+    editor().ask_at_each_cut();
+    modules().ask_at_each_cut();
+}

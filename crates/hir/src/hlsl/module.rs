@@ -31,18 +31,7 @@ pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
     if has_errors(&module) {
         return module;
     }
-    let mut walk = Walk {
-        db,
-        unit,
-        module,
-        seen: FxHashSet::default(),
-        pending: Vec::new(),
-        incomplete: None,
-    };
-    for (entity, candidate) in scope(db, unit).entities() {
-        walk.declared(entity, candidate, 0, None);
-        walk.drain();
-    }
+    let mut walk = Walk::through(db, unit, module);
     walk.redefinitions();
     let Walk { mut module, incomplete, .. } = walk;
     // The cause should have been reported. If it was not, the gap must still never reach a module.
@@ -65,6 +54,13 @@ pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
     module.diagnostics.retain(|it| seen.insert((it.site, it.message.clone())));
     module.claims = claims::claims(db, unit).to_vec();
     module
+}
+
+/// The instances of templates that the unit uses, and their members, even if it has syntax errors.
+#[salsa::tracked(returns(deref))]
+pub(super) fn instances<'db>(db: &'db dyn Db, unit: Unit) -> Vec<Entity<'db>> {
+    let seen = Walk::through(db, unit, Module::default()).seen;
+    seen.into_iter().filter(|it| it.is_instance(db)).collect()
 }
 
 /// What the unit declares at its top level, in order, and then the methods.
@@ -102,6 +98,16 @@ struct Walk<'db> {
 }
 
 impl<'db> Walk<'db> {
+    fn through(db: &'db dyn Db, unit: Unit, module: Module) -> Self {
+        let (seen, pending) = (FxHashSet::default(), Vec::new());
+        let mut walk = Self { db, unit, module, seen, pending, incomplete: None };
+        for (entity, candidate) in scope(db, unit).entities() {
+            walk.declared(entity, candidate, 0, None);
+            walk.drain();
+        }
+        walk
+    }
+
     fn declared(
         &mut self,
         entity: Entity<'db>,

@@ -34,7 +34,7 @@ impl<'db> Positions<'db> {
         Self { db, unit, expansion, files: files_read(db, unit), starts }
     }
 
-    fn origin(&self, site: Site) -> Option<Origin> {
+    pub(super) fn origin(&self, site: Site) -> Option<Origin> {
         let Decl::Hlsl(entity) = site.decl else { return None };
         let (node, Expansion { problems, map, .. }) = (site.node as usize, self.expansion);
         let token = match entity.key(self.db) {

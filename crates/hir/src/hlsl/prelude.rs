@@ -24,16 +24,22 @@ fn sections() -> impl Iterator<Item = &'static str> {
     FILES.iter().flat_map(|file| file.split("\n//@").skip(1))
 }
 
+fn names_in(section: &str) -> impl Iterator<Item = &str> {
+    let (first, rest) = section.split_once('\n').unwrap_or_default();
+    std::iter::once(first)
+        .chain(rest.lines().map_while(|it| it.strip_prefix("//+")))
+        .flat_map(str::split_whitespace)
+}
+
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| sections().flat_map(names_in).collect());
+    NAMES.iter().copied()
+}
+
 static INDEX: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {
-    let names = |section: &'static str| {
-        let (first, rest) = section.split_once('\n').unwrap_or_default();
-        std::iter::once(first)
-            .chain(rest.lines().map_while(|it| it.strip_prefix("//+")))
-            .flat_map(str::split_whitespace)
-    };
     sections()
         .enumerate()
-        .flat_map(|(index, section)| names(section).map(move |name| (name, index)))
+        .flat_map(|(index, section)| names_in(section).map(move |name| (name, index)))
         .collect()
 });
 
@@ -51,8 +57,19 @@ pub(super) fn find<'db>(
     unit: Unit,
     name: &str,
 ) -> impl Iterator<Item = &'db Candidate<'db>> {
-    let declared = index_of(name).map_or(&[][..], |index| &section(db, unit.family(db), index).0);
-    declared.iter().filter(move |(it, _)| it == name).map(|(_, candidate)| candidate)
+    declared_with(db, unit, name)
+        .iter()
+        .filter(move |(it, _)| it == name)
+        .map(|(_, candidate)| candidate)
+}
+
+/// All that the section of a name declares, each with its name.
+pub(super) fn declared_with<'db>(
+    db: &'db dyn Db,
+    unit: Unit,
+    name: &str,
+) -> &'db [(String, Candidate<'db>)] {
+    index_of(name).map_or(&[], |index| &section(db, unit.family(db), index).0)
 }
 
 #[derive(PartialEq, Eq, SalsaValue)]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use relight_syntax::hlsl::{
-    self as syntax, Arena, Chunk, Expanded, Lexed, Piece, Problem, SourceMap, ast,
+    self as syntax, Arena, Chunk, Expanded, Lexed, Piece, Problem, SourceMap, Trace, ast,
 };
 use rustc_hash::FxHashMap;
 use salsa::SalsaValue;
@@ -119,6 +119,7 @@ pub(super) struct Expansion<'db> {
     outline: Outline<'db>,
     /// The index of each item's first token.
     pub starts: Vec<usize>,
+    pub token_count: usize,
     pub map: SourceMap,
     pub problems: Vec<Problem>,
 }
@@ -126,7 +127,7 @@ pub(super) struct Expansion<'db> {
 /// Runs again at each edit to a file that the unit reads.
 #[salsa::tracked(no_eq)]
 pub(super) fn expansion<'db>(db: &'db dyn Db, unit: Unit) -> Expansion<'db> {
-    let (Expanded { tokens, problems, map }, files) = preprocess(db, unit);
+    let (Expanded { tokens, problems, map }, files) = preprocess(db, unit, None);
     let site =
         |node: usize| Site { decl: Entity::new(db, Key::Unit(unit)).decl(), node: node as u32 };
     let (mut items, mut starts, mut diagnostics) = (Vec::new(), Vec::new(), Vec::new());
@@ -139,35 +140,45 @@ pub(super) fn expansion<'db>(db: &'db dyn Db, unit: Unit) -> Expansion<'db> {
             ..Diagnostic::error(code, site(index), &problem.message)
         });
     }
-    // What follows from a missing file or a wrong branch would only hide the cause.
-    if problems.iter().all(|problem| !problem.is_error) {
-        let token = |index: usize| site(problems.len() + index);
-        let pieces =
-            syntax::cut(&tokens, objects::is_type_name, unit.config(db).version < Version::V2021);
-        for piece in pieces.pieces {
-            let (start, (item, ast)) = (piece.start, Item::from_piece(db, unit, piece, false));
-            diagnostics.extend(ast.errors.iter().map(|(at, message)| {
-                Diagnostic::error(Code::Syntax, token(start + *at as usize), message)
-            }));
-            diagnostics.extend(ast.unknown_attributes.iter().map(|&at| Diagnostic {
-                severity: Severity::Warning,
-                ..Diagnostic::error(
-                    Code::Attribute,
-                    token(start + at as usize),
-                    "this attribute is unknown, and is ignored",
-                )
-            }));
-            items.push(item);
-            starts.push(start);
-        }
-        diagnostics.extend(pieces.unclosed.map(|at| {
-            Diagnostic::error(Code::Syntax, token(at), "this namespace is never closed")
+
+    let token = |index: usize| site(problems.len() + index);
+    let pieces =
+        syntax::cut(&tokens, objects::is_type_name, unit.config(db).version < Version::V2021);
+    for piece in pieces.pieces {
+        let (start, (item, ast)) = (piece.start, Item::from_piece(db, unit, piece, false));
+        diagnostics.extend(ast.errors.iter().map(|(at, message)| {
+            Diagnostic::error(Code::Syntax, token(start + *at as usize), message)
         }));
+        diagnostics.extend(ast.unknown_attributes.iter().map(|&at| Diagnostic {
+            severity: Severity::Warning,
+            ..Diagnostic::error(
+                Code::Attribute,
+                token(start + at as usize),
+                "this attribute is unknown, and is ignored",
+            )
+        }));
+        items.push(item);
+        starts.push(start);
     }
-    Expansion { outline: Outline { items, diagnostics, files }, starts, map, problems }
+    diagnostics.extend(
+        pieces
+            .unclosed
+            .map(|at| Diagnostic::error(Code::Syntax, token(at), "this namespace is never closed")),
+    );
+    // What follows from a missing file or a wrong branch would only hide the cause. An editor still
+    // has a use for the items.
+    if problems.iter().any(|problem| problem.is_error) {
+        diagnostics.truncate(problems.len());
+    }
+    let (outline, token_count) = (Outline { items, diagnostics, files }, tokens.token_count());
+    Expansion { outline, starts, token_count, map, problems }
 }
 
-fn preprocess(db: &dyn Db, unit: Unit) -> (Expanded, Vec<Source>) {
+pub(super) fn preprocess(
+    db: &dyn Db,
+    unit: Unit,
+    trace: Option<&mut Trace>,
+) -> (Expanded, Vec<Source>) {
     let (macros, arena) = (unit.config(db).macros(), Arena::default());
     let lexed = syntax::lex(&macros);
     let mut search = Search {
@@ -179,7 +190,7 @@ fn preprocess(db: &dyn Db, unit: Unit) -> (Expanded, Vec<Source>) {
     };
     let predefined = syntax::File { id: u32::MAX, name: "", text: &macros, lexed: &lexed };
     let files: Vec<_> = std::iter::once(predefined).chain(search.open(unit.main(db))).collect();
-    (syntax::preprocess(&files, &mut search, &arena), search.files)
+    (syntax::preprocess_traced(&files, &mut search, &arena, trace), search.files)
 }
 
 struct Search<'a> {

@@ -4,7 +4,7 @@ mod place;
 
 use std::path::Path;
 
-use relight_hir::editor::{Kind, Program, Slot, Span};
+use relight_hir::editor::{Kind, Program, Slot, Span, Syntax};
 use rustc_hash::FxHashSet;
 
 use self::place::Place;
@@ -92,7 +92,9 @@ pub fn complete(program: &dyn Program, typing: &Typing) -> Option<Completion> {
         Place::In(slot) => {
             program
                 .candidates(file, slot, &mut |name, kind, detail| list.offer(name, kind, detail));
-            if let Slot::Import(path) | Slot::Path(_, path) = slot {
+            if let Slot::Import(path) | Slot::Path(_, path) = slot
+                && program.syntax() == Syntax::Wgsl
+            {
                 for entry in entries(path, "") {
                     let stem =
                         entry.name.strip_suffix(".wesl").or(entry.name.strip_suffix(".wgsl"));

@@ -313,6 +313,11 @@ impl Item {
         self.outer.iter().chain(&self.inner)
     }
 
+    pub fn decl_ids(&self) -> impl Iterator<Item = DeclId> + use<> {
+        let inner = (0..self.inner.len() as u32).map(|it| it | DeclId::INNER);
+        (0..self.outer.len() as u32).chain(inner).map(DeclId)
+    }
+
     pub fn local_names(&self) -> impl Iterator<Item = &str> {
         self.decls().map(|decl| &self[decl.name])
     }

@@ -9,10 +9,11 @@ mod literal;
 mod preprocess;
 
 pub use chunk::{Chunk, Piece, Pieces, cut};
-pub use grammar::parse;
+pub use grammar::{attribute_names, parse};
 pub use kind::Kind;
 pub use lexer::{Lexed, lex};
 pub use literal::{Number, parse_char, parse_number, parse_string};
 pub use preprocess::{
-    Arena, Expanded, File, Includes, Origin, Problem, SourceMap, Step, preprocess,
+    Arena, Expanded, File, Includes, MacroUse, Origin, Problem, Role, SourceMap, Step, Trace,
+    preprocess, preprocess_traced,
 };

@@ -1,5 +1,6 @@
 //! Edits shaders at random in one compiler, and checks each state that they pass through.
 
+pub mod editor;
 mod edits;
 mod minimize;
 mod oracles;

@@ -29,7 +29,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    fn new(signature: &str, detail: impl ToString) -> Self {
+    pub fn new(signature: &str, detail: impl ToString) -> Self {
         Self { signature: signature.to_owned(), detail: detail.to_string() }
     }
 

@@ -124,7 +124,7 @@ impl<'db> Checker<'db> {
         }
     }
 
-    fn lookup_callee(&mut self, callee: NodeId) -> Found<'db> {
+    pub(super) fn lookup_callee(&mut self, callee: NodeId) -> Found<'db> {
         let errors = self.diagnostics.len();
         let found = self.lookup(callee, Want::Callee);
         if self.diagnostics.get(errors).is_none_or(|it| it.code != Code::UnknownName) {

@@ -303,7 +303,9 @@ impl<'db> Checker<'db> {
                 if functions.candidates.is_empty()
                     || query.want == Want::Any && best.kind == DeclKind::Variable =>
             {
-                Some(self.candidate(best, query, this))
+                let found = self.candidate(best, query, this);
+                self.named = best.entity;
+                Some(found)
             }
             _ => (!functions.candidates.is_empty() || functions.intrinsic.is_some())
                 .then_some(Found::Functions(functions)),

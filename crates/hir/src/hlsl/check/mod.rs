@@ -17,6 +17,7 @@ mod operators;
 mod overloads;
 mod parts;
 mod places;
+mod probe;
 mod records;
 mod resources;
 mod scopes;
@@ -34,8 +35,9 @@ use rustc_hash::FxHashMap;
 use salsa::SalsaValue;
 use smol_str::{SmolStr, format_smolstr};
 
-pub(super) use self::intrinsics::intrinsic_names;
+pub(super) use self::intrinsics::{intrinsic_names, intrinsic_signatures, method_signatures};
 use self::operand::{Operand, Source, Special};
+pub(super) use self::probe::{Probe, Setting, Target};
 pub(super) use self::scopes::{definition, members};
 use super::entity::{Key, Written};
 use super::names::{Resolved, path_text, resolve};
@@ -150,6 +152,8 @@ struct Checker<'db> {
     wants_constant: bool,
     /// While a struct's bases are being found, its members are not in scope yet.
     ignores_own_members: bool,
+    /// The last declaration, other than a function, that a name was found to mean. An editor asks.
+    named: Option<Entity<'db>>,
 }
 
 impl<'db> Checker<'db> {
@@ -195,6 +199,7 @@ impl<'db> Checker<'db> {
             unfinished: FxHashMap::default(),
             wants_constant: false,
             ignores_own_members: false,
+            named: None,
         }
     }
 

@@ -21,6 +21,10 @@ const VULKAN_ATTRIBUTES: &str = "aliased_pointer binding builtin combinedimagesa
     stencil_ref_greater_equal_back stencil_ref_greater_equal_front stencil_ref_less_equal_back \
     stencil_ref_less_equal_front stencil_ref_unchanged_back stencil_ref_unchanged_front";
 
+pub fn attribute_names(is_vulkan: bool) -> impl Iterator<Item = &'static str> {
+    if is_vulkan { VULKAN_ATTRIBUTES } else { ATTRIBUTES }.split(' ')
+}
+
 fn is_listed(name: &str, list: &str) -> bool {
     let (name, bytes) = (name.to_ascii_lowercase(), list.as_bytes());
     let is_gap = |at: usize| bytes.get(at).is_none_or(|&it| it == b' ');

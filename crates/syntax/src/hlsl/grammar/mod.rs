@@ -9,6 +9,7 @@ mod types;
 
 use rustc_hash::FxHashMap;
 
+pub use self::attributes::attribute_names;
 use super::ast::{Decl, DeclId, DeclKind, Item, List, Name, Node, NodeId};
 use super::{Chunk, Kind};
 use crate::MAX_NESTING;

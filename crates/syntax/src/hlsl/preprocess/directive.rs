@@ -80,6 +80,9 @@ impl<'a> Preprocessor<'a, '_> {
                 _ => true,
             };
             if is_taken {
+                if let Some(trace) = &mut self.trace {
+                    trace.taken.insert((self.cursor.source.file.id, line[0].start));
+                }
                 return;
             }
             let Some(next) = self.skip(branch) else { return };
@@ -119,6 +122,9 @@ impl<'a> Preprocessor<'a, '_> {
     fn define(&mut self, line: &'a [Lexeme], shape: &'a Shape) {
         let name = self.cursor.source.token(line[2]);
         let new = Definition { file: self.cursor.source.file, line, shape };
+        if let Some(trace) = &mut self.trace {
+            trace.definitions.push((name.text.into(), name.origin));
+        }
         if let Some(old) = self.macros.define(name.text, name.key, Meaning::Defined(new))
             && !matches!(self.macros[old].meaning, Meaning::Defined(old) if old.is_same_as(&new))
         {
@@ -138,7 +144,11 @@ impl<'a> Preprocessor<'a, '_> {
             return self.error(origin, "expected \"file\" or <file>");
         };
         self.charge(INCLUDE_WORK);
-        match self.includes.find(&name, is_angled, &self.open_ids) {
+        let found = self.includes.find(&name, is_angled, &self.open_ids);
+        if let (Some(trace), Ok(file)) = (&mut self.trace, &found) {
+            trace.includes.push((origin, file.id));
+        }
+        match found {
             Err(message) => {
                 self.report(Problem { is_error: true, is_missing_include: true, message, origin });
             }

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::macros::{Definition, MacroId, Meaning};
 use super::substitute::Call;
-use super::{Origin, Preprocessor, Step, Token};
+use super::{MacroUse, Origin, Preprocessor, Step, Token};
 use crate::hlsl::Kind;
 use crate::hlsl::lexer::{PAINTED, SPACED};
 use crate::{MAX_NESTING, Span};
@@ -100,6 +100,11 @@ impl<'a> Preprocessor<'a, '_> {
     fn expand(&mut self, id: MacroId, definition: &Definition<'a>, name: &Token<'a>) {
         let (held, first) = (self.held.len(), self.arguments.len());
         let shape = definition.shape;
+        if let Some(trace) = &mut self.trace {
+            let (defined, output) = (definition.line[2], self.output.tokens.token_count());
+            let definition = Origin::new(definition.file.id, defined.start, defined.end);
+            trace.uses.push(MacroUse { name: name.origin, definition, output });
+        }
         if shape.parameters.is_none_or(|count| self.collect(name, count.into(), shape.is_variadic))
         {
             let source = self.enter(definition.file, Step::Macro(name.text), name.origin);

@@ -14,6 +14,7 @@ mod output;
 mod substitute;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use std::mem;
 
@@ -24,6 +25,7 @@ use self::expand::{Argument, Frame};
 use self::macros::Macros;
 pub(super) use self::outline::{Directive, outline};
 pub use self::output::{Expanded, SourceMap, Step};
+pub use self::trace::{MacroUse, Role, Trace};
 use super::lexer::{Lexeme, SPACED, key_of};
 use super::{Chunk, Kind, Lexed};
 
@@ -102,9 +104,20 @@ pub fn preprocess<'a>(
     includes: &mut dyn Includes<'a>,
     arena: &'a Arena,
 ) -> Expanded {
+    preprocess_traced(files, includes, arena, None)
+}
+
+/// The same, and fills in `trace` if there is one.
+pub fn preprocess_traced<'a>(
+    files: &[File<'a>],
+    includes: &mut dyn Includes<'a>,
+    arena: &'a Arena,
+    trace: Option<&mut Trace>,
+) -> Expanded {
     let Some(&first) = files.first() else { return Expanded::default() };
     let mut preprocessor = Preprocessor {
         includes,
+        trace,
         arena: &arena.0,
         output: Expanded::default(),
         cursor: Cursor::new(Source { file: first, context: ROOT }),
@@ -189,6 +202,7 @@ impl<'a> Cursor<'a> {
 
 struct Preprocessor<'a, 'b> {
     includes: &'b mut dyn Includes<'a>,
+    trace: Option<&'b mut Trace>,
     arena: &'a Bump,
     output: Expanded,
     cursor: Cursor<'a>,

@@ -3,6 +3,7 @@
 use std::iter;
 
 use super::{Origin, Problem, Source, Token};
+use crate::Span;
 use crate::hlsl::lexer::Lexeme;
 use crate::hlsl::{Chunk, Kind, Lexed};
 
@@ -48,6 +49,30 @@ impl SourceMap {
         let start = lexemes.partition_point(|it| it.start < origin.start);
         let &Lexeme { start, end, .. } = lexemes.get(start + token - first as usize)?;
         Some(Origin { start, end, ..origin })
+    }
+
+    /// The runs of tokens that were written in a file, among `count` in all.
+    pub fn runs_from(&self, file: u32, count: usize) -> impl Iterator<Item = (Span, Origin)> {
+        let ends = self.runs.iter().skip(1).map(|it| it.0 as usize).chain([count]);
+        let runs = self.runs.iter().zip(ends).filter(move |(run, _)| run.1.file == file);
+        runs.map(|(&(first, origin), end)| (first as usize..end, origin))
+    }
+
+    /// The tokens that were written in or next to a range of a file, each with its own range.
+    pub fn tokens_from<'a>(
+        &'a self,
+        file: u32,
+        lexed: &'a Lexed,
+        span: &Span,
+        count: usize,
+    ) -> impl Iterator<Item = (usize, Span)> + use<'a> {
+        let (wanted, end) = (lexed.indices(span), span.end);
+        let runs = self.runs_from(file, count).filter(move |it| it.1.start as usize <= end);
+        runs.flat_map(move |(tokens, origin)| {
+            let first = lexed.tokens.partition_point(|it| it.start < origin.start);
+            let indices = first.max(wanted.start)..wanted.end.min(first + tokens.len());
+            indices.map(move |it| (tokens.start + it - first, lexed.tokens[it].span()))
+        })
     }
 
     /// How text at `origin` got here, innermost first: each macro use, then each `#include` line.

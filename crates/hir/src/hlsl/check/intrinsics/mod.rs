@@ -5,6 +5,7 @@ mod matrices;
 mod memory;
 mod methods;
 mod names;
+mod signatures;
 mod textures;
 mod waves;
 
@@ -12,6 +13,7 @@ use relight_syntax::hlsl::ast::List;
 
 pub(in crate::hlsl) use names::intrinsic_names;
 
+pub(in crate::hlsl) use self::signatures::{intrinsic_signatures, method_signatures};
 use super::calls::Args;
 use super::expressions::Operands;
 use super::operand::Operand;

@@ -41,7 +41,7 @@ impl<'db> Request<'db> {
 }
 
 /// What a method that samples takes after the coordinate, before what it may leave out.
-fn sampling(name: &str) -> Option<(ImageAction, &'static [Role])> {
+pub(super) fn sampling(name: &str) -> Option<(ImageAction, &'static [Role])> {
     let gather = |rest| ["", "Red", "Green", "Blue", "Alpha"].contains(&rest);
     Some(match name {
         "Sample" => (ImageAction::Sample, &[]),

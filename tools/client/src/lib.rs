@@ -1,17 +1,40 @@
-//! The connection to a server.
+//! An editor's side of the connection to `relight lsp`. It panics if the server stops answering.
 
 use std::io::{BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use lsp_server::{Message, Notification, Request, Response, ResponseError};
-use serde_json::Value;
-
-use crate::folder::RELIGHT;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde_json::{Value, json};
 
 /// Only so that a failure ends.
 const PATIENCE: Duration = Duration::from_secs(30);
+
+pub fn uri(path: &Path) -> String {
+    const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'#').add(b'?');
+    let path = path.to_string_lossy().replace('\\', "/");
+    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
+}
+
+/// Where an offset is in a text whose lines end with LF. A column counts bytes if `is_utf8`.
+pub fn position(text: &str, offset: usize, is_utf8: bool) -> Value {
+    let line = text[..offset].rsplit('\n').next().unwrap_or_default();
+    let column = if is_utf8 { line.len() } else { line.encode_utf16().count() };
+    json!({ "line": text[..offset].matches('\n').count(), "character": column })
+}
+
+/// Parameters that suit every request about a place.
+pub fn params(uri: &str, position: &Value) -> Value {
+    json!({
+        "textDocument": { "uri": uri },
+        "position": position,
+        "range": { "start": position, "end": position },
+        "context": { "includeDeclaration": true, "diagnostics": [], "triggerKind": 1 },
+    })
+}
 
 pub struct Client {
     pub server: Child,
@@ -23,8 +46,8 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn start() -> Self {
-        let mut command = Command::new(RELIGHT);
+    pub fn start(relight: impl AsRef<Path>) -> Self {
+        let mut command = Command::new(relight.as_ref());
         let mut server =
             command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, mut output) =
@@ -39,21 +62,48 @@ impl Client {
         Self { server, input, messages, count: 0, inbox: Vec::new() }
     }
 
+    /// Returns what the server says of itself.
+    pub fn initialize(&mut self, folder: &Path, capabilities: Value) -> Value {
+        let result =
+            self.ask("initialize", json!({ "rootUri": uri(folder), "capabilities": capabilities }));
+        self.notify("initialized", json!({}));
+        result
+    }
+
+    pub fn open(&mut self, uri: &str, text: &str) {
+        let item = json!({ "uri": uri, "languageId": "", "version": 0, "text": text });
+        self.notify("textDocument/didOpen", json!({ "textDocument": item }));
+    }
+
+    pub fn change(&mut self, uri: &str, version: i64, [start, end]: [Value; 2], text: &str) {
+        let document = json!({ "uri": uri, "version": version });
+        let change = json!({ "range": { "start": start, "end": end }, "text": text });
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": [change] }),
+        );
+    }
+
+    /// Sends it whole, as an editor does.
+    fn write(&mut self, message: Message) {
+        let mut bytes = Vec::new();
+        message.write(&mut bytes).unwrap();
+        self.send_bytes(&bytes);
+    }
+
     pub fn send_bytes(&mut self, bytes: &[u8]) {
         self.input.write_all(bytes).unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
-        Message::from(Notification { method: method.into(), params })
-            .write(&mut self.input)
-            .unwrap();
+        self.write(Notification { method: method.into(), params }.into());
     }
 
     /// Returns its id.
     pub fn send(&mut self, method: &str, params: Value) -> i32 {
         self.count += 1;
         let request = Request { id: self.count.into(), method: method.into(), params };
-        Message::from(request).write(&mut self.input).unwrap();
+        self.write(request.into());
         self.count
     }
 
@@ -65,7 +115,7 @@ impl Client {
             | Ok(Message::Request(Request { method, params, .. })) => {
                 self.inbox.push((method, params))
             }
-            Err(error) => panic!("{error}, after {:#?}", self.inbox),
+            Err(error) => panic!("{error}, after {}", json!(self.inbox)),
         }
         None
     }
