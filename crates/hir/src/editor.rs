@@ -31,6 +31,9 @@ pub trait Program {
     /// The folders in which the last part of a path of modules, or an included file, is looked for.
     fn folders(&self, file: &Path, modules: &[&str]) -> Vec<PathBuf>;
 
+    /// A range that holds all of the top-level declaration at an offset, and little else.
+    fn around(&self, file: &Path, offset: usize) -> Option<Span>;
+
     /// What a file declares outside function bodies.
     fn outline(&self, file: &Path) -> Vec<Declared>;
 

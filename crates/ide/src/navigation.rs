@@ -55,6 +55,8 @@ pub fn definition(program: &dyn Program, file: &Path, offset: usize) -> Option<L
 /// Collects mentions, each place once.
 struct Search<'a> {
     symbol: &'a Symbol,
+    /// The part of each file to look in.
+    span: Span,
     found: BTreeMap<(PathBuf, usize), Mention>,
 }
 
@@ -70,7 +72,9 @@ impl Search<'_> {
         while let Some(&spelling) = spellings.get(next) {
             next += 1;
             for &file in files.iter().filter(|file| program.text(file).contains(spelling)) {
-                for name in program.names(file, &Wanted::spelled(spelling)) {
+                for name in program
+                    .names(file, &Wanted { span: self.span.clone(), ..Wanted::spelled(spelling) })
+                {
                     if symbol.is(&name) {
                         let written = &program.text(file)[name.span.clone()];
                         spellings.extend(Some(written).filter(|it| !spellings.contains(it)));
@@ -93,16 +97,24 @@ impl Search<'_> {
     }
 }
 
-/// Those in one file, in order.
+/// Those in one file, in order. A local's are looked for only in its function.
 pub fn mentions(program: &dyn Program, file: &Path, symbol: &Symbol) -> Vec<Mention> {
-    let mut search = Search { symbol, found: BTreeMap::new() };
+    let is_local =
+        |it: &&Location| it.file == file && matches!(symbol.kind, Kind::Local | Kind::Parameter);
+    let function = symbol
+        .declaration
+        .as_ref()
+        .filter(is_local)
+        .and_then(|it| program.around(file, it.span.start));
+    let mut search =
+        Search { symbol, span: function.unwrap_or(Wanted::ALL.span), found: BTreeMap::new() };
     search.look(program, &[file]);
     search.found.into_values().collect()
 }
 
 /// Those in every shader, in order.
 pub fn references(shaders: &dyn Shaders, symbol: &Symbol) -> Vec<Mention> {
-    let mut search = Search { symbol, found: BTreeMap::new() };
+    let mut search = Search { symbol, span: Wanted::ALL.span, found: BTreeMap::new() };
     shaders.each(Some(symbol.home()), &mut |program| search.look(program, &program.files()));
     search.found.into_values().collect()
 }

@@ -63,12 +63,13 @@ export class Outputs implements vscode.TextDocumentContentProvider, vscode.Dispo
     await vscode.window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
   }
 
-  provideTextDocumentContent(uri: vscode.Uri): string {
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     let shown = this.shown.get(uri.toString());
     if (!shown) {
       shown = { uri, text: "" };
       this.shown.set(uri.toString(), shown);
-      if (this.client.isRunning()) void this.subscribe(shown);
+      // A change that is announced before the document has opened is lost.
+      if (this.client.isRunning()) await this.subscribe(shown);
     }
     return shown.text;
   }

@@ -15,11 +15,12 @@ const FUNCTIONS: usize = 500;
 const PLACES: usize = 101;
 
 /// Each with the text of a function in which the cursor is at `$`.
-const AT_A_PLACE: [(&str, &str); 10] = [
+const AT_A_PLACE: [(&str, &str); 11] = [
     ("hover", "sin($along)"),
     ("hover", "$normalize("),
     ("completion", "max(sum.$w"),
     ("completion", "sin(al$ong)"),
+    ("completion", "sin($along)"),
     ("signatureHelp", "max(sum.w, $"),
     ("definition", "$points[id.x] = p"),
     ("documentHighlight", "sin($along)"),

@@ -205,6 +205,16 @@ impl Program for HlslProgram<'_> {
         file.parent().map(Path::to_owned).into_iter().chain(given).collect()
     }
 
+    fn around(&self, file: &Path, offset: usize) -> Option<Span> {
+        let file = self.find(file)?;
+        let (index, _) = self.item_at(self.tokens_from(file, &(offset..offset)).next()?.0)?;
+        let (first, ast) = (self.expansion.starts[index], self.items[index].ast(self.db));
+        let seen = |token| Some(self.as_seen(self.origin(token)?)).filter(|it| it.file == file.id);
+        let span =
+            seen(first)?.start as usize..seen(first + ast.chunk.token_count() - 1)?.end as usize;
+        Some(span).filter(|it| it.contains(&offset))
+    }
+
     fn outline(&self, file: &Path) -> Vec<Declared> {
         self.find(file).map_or(Vec::new(), |file| self.declared_in(file))
     }

@@ -148,6 +148,12 @@ impl Program for WgslProgram<'_> {
         Vec::from_iter(self.find(file).and_then(|it| folder_at(self.db, it.file, modules)))
     }
 
+    fn around(&self, file: &Path, offset: usize) -> Option<Span> {
+        let parse = self.find(file)?.document.parse();
+        let chunks = parse.chunks_in(&(offset..offset));
+        Some(parse.offset(chunks.start)..parse.offset(chunks.end))
+    }
+
     fn outline(&self, file: &Path) -> Vec<Declared> {
         let Some(text) = self.find(file) else { return Vec::new() };
         let declared = |chunk| {
