@@ -9,13 +9,13 @@ use dashmap::DashMap;
 use relight_emit_spirv::Modules;
 use relight_hir::hlsl::{Config, Unit};
 use relight_hir::wgsl::{self, Document, Setup};
-use relight_hir::{Db, Source};
+use relight_hir::{Code, Db, Source};
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
 use crate::confinement::Confined;
 use crate::disk::respell_in;
-use crate::{Error, ErrorKind};
+use crate::{Diagnostic, Error, ErrorKind};
 
 /// Offsets are 32 bits wide, with room to spare.
 pub(crate) const MAX_FILE_SIZE: usize = 1 << 28;
@@ -176,6 +176,18 @@ impl Files {
             return None;
         }
         Some(self.get(path).ok()?.text.clone()).filter(|text| text.len() <= MAX_FILE_SIZE)
+    }
+
+    /// To a shader, a file that is too large looks like one that is missing.
+    pub fn explain_size(&self, diagnostics: &mut [Diagnostic]) {
+        let codes = [Code::MissingInclude.name(), Code::Import.name()];
+        if let Some(first) = diagnostics.iter_mut().find(|it| codes.contains(&it.code))
+            && self.table.iter().any(|file| file.text.len() > MAX_FILE_SIZE)
+        {
+            let size = MAX_FILE_SIZE >> 20;
+            first.help =
+                Some(format!("a file that is larger than the limit of {size} MiB is not read"));
+        }
     }
 
     /// The same configuration always gives the same input, so that its modules are shared.

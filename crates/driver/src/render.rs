@@ -17,6 +17,9 @@ const MAX_SHOWN: usize = 100;
 /// A longer line, as minified code has, is shown only around the place.
 const MAX_LINE: usize = 400;
 
+/// In bytes.
+const MAX_MESSAGE: usize = 1000;
+
 /// How much of the source to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -39,11 +42,7 @@ pub fn render(diagnostics: &[Diagnostic], style: Style) -> String {
             Some(location) if style != Style::Short && fits(location) => {
                 out += &with_source(diagnostic, location, &excerpts, style)
             }
-            _ => {
-                let mut text = String::new();
-                without_source(diagnostic, style, &mut text);
-                out += &printable(&text);
-            }
+            _ => without_source(diagnostic, style, &mut out),
         }
     }
     if diagnostics.len() > MAX_SHOWN {
@@ -52,9 +51,33 @@ pub fn render(diagnostics: &[Diagnostic], style: Style) -> String {
     out
 }
 
-/// Messages quote shaders and paths, which must not drive a terminal.
+/// Whether a character could drive a terminal, start a line or reorder one.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() && character != '\t'
+        || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+pub(crate) fn printable_lines(text: &str) -> String {
+    text.replace(|it| it != '\n' && is_unprintable(it), "?")
+}
+
+/// Messages quote shaders and paths. This makes one line of one, and cuts out the middle of a long one.
 fn printable(text: &str) -> String {
-    text.replace(|it: char| it.is_control() && !matches!(it, '\n' | '\t'), "?")
+    let (start, end) = (MAX_MESSAGE / 2, text.len().saturating_sub(MAX_MESSAGE / 2));
+    let text = match start < end {
+        true => &format!(
+            "{}...{}",
+            &text[..text.floor_char_boundary(start)],
+            &text[text.ceil_char_boundary(end)..]
+        ),
+        false => text,
+    };
+    text.replace(is_unprintable, "?")
+}
+
+/// Help may be a list.
+fn printable_help(help: &str) -> String {
+    printable_lines(&help[..help.floor_char_boundary(8 * MAX_MESSAGE)])
 }
 
 /// Each file with only the lines that diagnostics point at, as ariadne reads all that it is given.
@@ -99,7 +122,7 @@ fn identity(source: &Source) -> (&Path, *const String) {
 
 /// A character that could drive a terminal is not shown.
 fn blanked(character: char) -> char {
-    if character.is_control() && character != '\t' { '?' } else { character }
+    if is_unprintable(character) { '?' } else { character }
 }
 
 impl ariadne::Cache<usize> for &Excerpts {
@@ -124,31 +147,21 @@ fn rest_of_line(location: &Location) -> &str {
 }
 
 fn without_source(diagnostic: &Diagnostic, style: Style, out: &mut String) {
-    let place = diagnostic
-        .location
-        .as_ref()
-        .map_or_else(|| diagnostic.path.display().to_string(), |it| format!("{it:?}"));
-    _ = writeln!(
-        out,
-        "{place}: {}[{}]: {}",
-        diagnostic.severity.name(),
-        diagnostic.code,
-        diagnostic.message
-    );
-    if style != Style::Short {
-        if let Some(location) = &diagnostic.location {
-            _ = writeln!(
-                out,
-                "  at: {}...",
-                rest_of_line(location).chars().take(60).collect::<String>()
-            );
-        }
-        diagnostic
-            .related
-            .iter()
-            .for_each(|(location, note)| _ = writeln!(out, "  {location:?}: {note}"));
-        diagnostic.help.iter().for_each(|help| _ = writeln!(out, "  help: {help}"));
+    let Diagnostic { severity, code, message, path, location, related, help } = diagnostic;
+    let place =
+        location.as_ref().map_or_else(|| path.display().to_string(), |it| format!("{it:?}"));
+    _ = writeln!(out, "{}: {}[{code}]: {}", printable(&place), severity.name(), printable(message));
+    if style == Style::Short {
+        return;
     }
+    if let Some(location) = location {
+        let start: String = rest_of_line(location).chars().take(60).collect();
+        _ = writeln!(out, "  at: {}...", printable(&start));
+    }
+    for (location, note) in related {
+        _ = writeln!(out, "  {}", printable(&format!("{location:?}: {note}")));
+    }
+    help.iter().for_each(|help| _ = writeln!(out, "  help: {}", printable_help(help)));
 }
 
 fn with_source(
@@ -178,7 +191,7 @@ fn with_source(
         Label::new(excerpts.span(at)).with_message(printable(note)).with_color(color)
     }));
     far.into_iter().for_each(|(at, note)| report.add_note(printable(&format!("{at:?}: {note}"))));
-    diagnostic.help.iter().for_each(|help| report.add_help(printable(help)));
+    diagnostic.help.iter().for_each(|help| report.add_help(printable_help(help)));
     let mut bytes = Vec::new();
     _ = report.finish().write(excerpts, &mut bytes);
     let text = String::from_utf8_lossy(&bytes);

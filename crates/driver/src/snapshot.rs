@@ -5,7 +5,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use relight_emit_spirv::disassemble;
 use relight_lower::print;
 use salsa::Database as _;
 
@@ -49,7 +48,7 @@ impl Snapshot<'_> {
             View::Ast => unit.tree(),
             View::Ir => Ok(print::text(self.db, &unit.instances()?, unit.type_name())),
             View::Dot => Ok(print::dot(self.db, &unit.instances()?, unit.type_name())),
-            View::Assembly => Ok(disassemble(unit.compile()?.words())),
+            View::Assembly => unit.assembly(),
             View::Reflection => Ok(bindings::json(unit.reflect()?)),
             View::Rust => Ok(bindings::rust(unit.reflect()?, unit.compile()?.words())),
             View::C => Ok(bindings::c_words(&unit.array_name(), unit.compile()?.words())),
@@ -78,8 +77,16 @@ impl Snapshot<'_> {
             self.db.unwind_if_revision_cancelled();
             then(Unit::check(self, path, options)?)
         };
-        catch_unwind(AssertUnwindSafe(work))
+        catch_unwind(AssertUnwindSafe(|| with_enough_stack(work)))
             .unwrap_or_else(|payload| Err(interrupted(payload, path)))
+    }
+}
+
+/// The deepest shaders fit in 1 MiB only with optimized frames, which a build script does not have.
+fn with_enough_stack<T>(work: impl FnOnce() -> T) -> T {
+    match option_env!("RELIGHT_OPT_LEVEL") {
+        Some("0") => stacker::maybe_grow(4 << 20, 8 << 20, work),
+        _ => work(),
     }
 }
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use relight_emit_spirv::Request;
 use relight_emit_spirv::reflection::Reflection;
+use relight_emit_spirv::{Linked, Request, disassemble};
 use relight_hir::print::TypeName;
 use relight_hir::wgsl::Dialect;
 use relight_hir::{self as hir, Code, Decl, Module, Source, hlsl, overrides, wgsl};
@@ -86,6 +86,7 @@ impl<'db> Unit<'db> {
             if !options.confined_to.is_empty() {
                 unit.warnings.iter_mut().for_each(confinement::explain);
             }
+            snapshot.files.explain_size(&mut unit.warnings);
             return Err(Error::shader(unit.warnings));
         }
         Ok(unit)
@@ -169,18 +170,22 @@ impl<'db> Unit<'db> {
         })
     }
 
+    fn link(&self) -> Result<Linked, Error> {
+        let linked = self.file.modules.link(self.db, self.request()?).as_ref();
+        Ok(self.with_debug_info(linked.map_err(|errors| self.failure(errors.clone()))?))
+    }
+
     pub fn compile(mut self) -> Result<Output, Error> {
-        let linked = self
-            .file
-            .modules
-            .link(self.db, self.request()?)
-            .as_ref()
-            .map_err(|errors| self.failure(errors.clone()))?;
+        let linked = self.link()?;
         self.warnings.extend(self.place(linked.warnings.clone()));
-        Ok(Output {
-            linked: self.with_debug_info(linked),
-            files: self.files(),
-            warnings: self.warnings,
+        Ok(Output { linked, files: self.files(), warnings: self.warnings })
+    }
+
+    pub fn assembly(self) -> Result<String, Error> {
+        disassemble(&self.link()?.words).map_err(|reason| {
+            let message =
+                format!("this module's inline SPIR-V cannot be shown as assembly: {reason}");
+            self.failure(vec![hir::Diagnostic::error(Code::Unsupported, None, message)])
         })
     }
 
@@ -205,11 +210,9 @@ impl<'db> Unit<'db> {
 
     pub fn instances(&self) -> Result<Vec<Instance<'db>>, Error> {
         let request = self.request()?;
-        Ok(request
-            .entries
-            .iter()
-            .map(|&it| Instance::entry_point(self.db, it, request.settings, &request.fixed))
-            .collect())
+        let instance = |&it| Instance::entry_point(self.db, it, request.settings, &request.fixed);
+        let entries: Vec<_> = request.entries.iter().map(instance).collect();
+        relight_lower::reachable(self.db, &entries).map_err(|error| self.failure(vec![error]))
     }
 
     /// A file without entry points still has a tree.

@@ -70,39 +70,10 @@ fn nothing_is_overwritten_by_mistake() {
 }
 
 #[test]
-fn files_as_editors_save_them_give_the_same_module() {
-    let utf16: Vec<_> =
-        format!("\u{FEFF}{GOOD}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin1: Vec<_> = GOOD.chars().map(|character| character as u8).collect();
-    let (marked, crlf) = (format!("\u{FEFF}{GOOD}"), GOOD.replace('\n', "\r\n"));
-    let files = [
-        ("plain", GOOD.as_bytes()),
-        ("marked", marked.as_bytes()),
-        ("crlf", crlf.as_bytes()),
-        ("utf16", &utf16),
-        ("latin1", &latin1),
-    ];
-    let folder = Folder::with(&files);
-    let modules = files.map(|(name, _)| folder.run(&format!("compile {name} -o -")));
-    assert!(modules.iter().all(|module| module.0 == 0 && *module == modules[0]), "{modules:?}");
-}
-
-#[test]
 fn short_messages_count_columns_in_characters() {
     let folder = Folder::with(&[("bad.wgsl", BAD.as_bytes())]);
     let expected = "bad.wgsl:1:27: error[type-mismatch]: expected `u32`, found `abstract-float`\n";
     assert_eq!(folder.run("check bad.wgsl --message-format short").2, expected);
-}
-
-#[test]
-fn messages_stay_short_and_hold_no_control_characters() {
-    let (long, escape) =
-        (format!("fn f() {{ {} }}", "let = 1;".repeat(5000)), "const a: u32 = -1; // \x1b[2J");
-    let folder =
-        Folder::with(&[("long.wgsl", long.as_bytes()), ("escape.wgsl", escape.as_bytes())]);
-    let message = folder.run("check long.wgsl").2;
-    assert!(message.len() < 20_000 && message.ends_with("and 4900 more\n"), "{message}");
-    assert!(!folder.run("check escape.wgsl").2.contains('\x1b'));
 }
 
 const PIXEL: &str = "#include \"tint.hlsli\"\nfloat4 main() : SV_Target { return tint(); }";
@@ -193,4 +164,23 @@ fn a_link_does_not_hide_that_an_output_is_an_input() {
     std::os::unix::fs::symlink("real.txt", folder.path("tint.hlsli")).unwrap();
     let (status, _, message) = folder.run("compile a.frag.hlsl -o real.txt");
     assert!(status == 2 && message.contains("overwrite the input tint.hlsli"), "{message}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_folder_is_an_error() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::of(&[("a.wgsl", GOOD), ("out/a.spv", "old")]);
+    let set_mode =
+        |mode| std::fs::set_permissions(folder.path("out"), PermissionsExt::from_mode(mode));
+    set_mode(0o555).unwrap();
+    // The superuser can write anywhere.
+    let can_write = File::create(folder.path("out/other")).is_ok();
+    let (status, _, message) = folder.run("compile a.wgsl -o out/");
+    set_mode(0o755).unwrap();
+    assert_eq!((status == 0, folder.read("out/a.spv") != b"old"), (can_write, can_write));
+    assert!(
+        can_write || status == 2 && message.starts_with("error: cannot write out/a.spv: "),
+        "{message}"
+    );
 }

@@ -1,9 +1,9 @@
-//! Snapshots, cancellation, and the host's stack.
+//! Snapshots and cancellation.
 
 use std::sync::mpsc;
 use std::thread;
 
-use relight::{Compiler, ErrorKind, Options, View};
+use relight::{Compiler, ErrorKind, Options};
 
 fn shader(value: u32) -> String {
     format!("@fragment fn main() -> @location(0) u32 {{ return {value}; }}")
@@ -63,56 +63,4 @@ fn threads_give_the_same_bytes_as_one() {
             new_compiler().compile("a.wgsl", &Options::default().entry(name)).unwrap().words()
         );
     }
-}
-
-#[test]
-fn long_chains_and_deep_nesting_fit_a_small_stack() {
-    let chain = |count: usize, link: &dyn Fn(usize) -> String| {
-        (1..=count).rev().map(link).collect::<String>()
-    };
-    let nest = |open: &str, inner: &str, close: &str, depth| {
-        format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))
-    };
-    let body = |text: String| format!("var<private> x: i32; @fragment fn main() {{ {text} }}");
-    let valid = [
-        body("_ = f3000();".into())
-            + &chain(3000, &|n| format!("fn f{n}() -> i32 {{ return f{}(); }}", n - 1))
-            + "fn f0() -> i32 { return 1; }",
-        body("x = c3000;".into())
-            + &chain(3000, &|n| format!("const c{n} = c{} + 1;", n - 1))
-            + "const c0 = 0;",
-        body("x = o3000;".into())
-            + &chain(3000, &|n| format!("override o{n} = o{} + 1;", n - 1))
-            + "override o0 = 0;",
-        body(format!("x = x{};", " + x".repeat(20_000))),
-        body(format!(
-            "if x == 0 {{}}{}",
-            chain(1000, &|n| format!(" else if x == {n} {{ x = 0; }}"))
-        )),
-        body(nest("loop { if x > 0 { break; }", "x++;", "}", 190)),
-        body(nest("switch x { default {", "x++;", "}}", 95)),
-        body(format!("x = {};", nest("abs(-", "x", ")", 95))),
-    ];
-    let too_deep = [
-        body(nest("{", "", "}", 50_000)),
-        body(format!("x = {};", nest("(", "x", ")", 50_000))),
-        body(format!("x = {}x;", "-".repeat(50_000))),
-    ];
-    let work = move || {
-        let mut compiler = Compiler::new();
-        for text in valid {
-            compiler.set_file("a.wgsl", text);
-            compiler.compile("a.wgsl", &Options::default()).unwrap();
-            compiler.view("a.wgsl", &Options::default(), View::Ast).unwrap();
-        }
-        for text in too_deep {
-            compiler.set_file("a.wgsl", text);
-            let error = compiler.compile("a.wgsl", &Options::default()).unwrap_err();
-            assert!(
-                matches!(error.diagnostics(), [only] if only.message.contains("limit of 200")),
-                "{error}"
-            );
-        }
-    };
-    thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();
 }

@@ -9,16 +9,18 @@ use rspirv::grammar::GLSL_STD_450_INSTRUCTION_TABLE;
 use rspirv::spirv::Op as S;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::fragment::native::STANDARD_SET;
+
 /// The column at which opcodes line up.
 const INDENT: usize = 20;
 
 /// A name that is made from other names stops growing here.
 const MAX_DERIVED_NAME: usize = 48;
 
-/// The words must be a module that this crate wrote.
-pub fn disassemble(words: &[u32]) -> String {
+/// The words must be a module that this crate wrote. Only inline SPIR-V can make it fail.
+pub fn disassemble(words: &[u32]) -> Result<String, String> {
     let mut module = Listing::default();
-    parse_words(words, &mut module).expect("a well-formed module");
+    parse_words(words, &mut module).map_err(|error| error.to_string())?;
     let mut names = Names::default();
     for inst in module.instructions.iter().filter(|inst| inst.class.opcode == S::Name) {
         names.give(inst.operands[0].unwrap_id_ref(), inst.operands[1].unwrap_literal_string());
@@ -39,7 +41,7 @@ pub fn disassemble(words: &[u32]) -> String {
             .for_each(|operand| _ = write!(out, " {}", names.operand(inst, operand)));
         out.push('\n');
     }
-    out
+    Ok(out)
 }
 
 /// rspirv's own loader rejects `OpExecutionModeId`.
@@ -73,6 +75,7 @@ impl Consumer for Listing {
 struct Names {
     names: FxHashMap<u32, String>,
     taken: FxHashSet<String>,
+    standard_set: Option<u32>,
     /// The scalar type that an id is, or has.
     scalars: FxHashMap<u32, Scalar>,
 }
@@ -132,7 +135,10 @@ impl Names {
             }
             S::Constant => format!("{}_{}", ty(), part(0).replace('-', "n")),
             S::ConstantNull => format!("null_{}", ty()),
-            S::ExtInstImport => "glsl".to_owned(),
+            S::ExtInstImport if inst.operands[0].unwrap_literal_string() == STANDARD_SET => {
+                self.standard_set = Some(id);
+                "glsl".to_owned()
+            }
             _ => return,
         };
         if name.len() <= MAX_DERIVED_NAME {
@@ -158,6 +164,7 @@ impl Names {
             }
             (&Operand::LiteralExtInstInteger(number), _) => GLSL_STD_450_INSTRUCTION_TABLE
                 .lookup_opcode(number)
+                .filter(|_| inst.operands[0].id_ref_any() == self.standard_set)
                 .map_or_else(|| number.to_string(), |it| it.opname.to_owned()),
             _ => operand
                 .id_ref_any()

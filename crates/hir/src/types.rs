@@ -166,6 +166,8 @@ pub struct Traits {
     pub depth: u8,
     /// How many scalars a value holds, up to `u32::MAX`.
     pub scalars: u32,
+    /// Likewise how many empty structs, which can be any number in a value of no size.
+    pub empty_structs: u32,
 }
 
 impl Traits {
@@ -180,6 +182,8 @@ impl Traits {
         self.formula_sized |= part.formula_sized;
         self.depth = self.depth.max(part.depth.saturating_add(1));
         self.scalars = self.scalars.saturating_add(part.scalars.saturating_mul(count));
+        self.empty_structs =
+            self.empty_structs.saturating_add(part.empty_structs.saturating_mul(count));
     }
 
     fn of_length(length: Length) -> Self {
@@ -219,7 +223,7 @@ impl<'db> Type<'db> {
         decl: Option<Decl>,
         members: Vec<Member<'db>>,
     ) -> Self {
-        let mut traits = Traits::default();
+        let mut traits = Traits { empty_structs: members.is_empty().into(), ..Traits::default() };
         members.iter().for_each(|member| traits.include(member.ty.traits(db), 1));
         Self::Struct(StructType::new(db, name, decl, members, traits))
     }

@@ -1,6 +1,10 @@
 //! Constant values. A value means nothing without its type.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Deref;
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use crate::{Db, Scalar, Type};
 
@@ -92,9 +96,54 @@ pub enum Value {
     /// A scalar or a vector.
     Lanes(Lanes),
     /// The columns, elements or members.
-    Parts(Arc<[Value]>),
+    Parts(Parts),
     /// A matrix, array or struct of zeros, however large.
     Zero,
+}
+
+/// A part can be shared many times over, so nothing that is done at each use may walk them all.
+#[derive(Clone, Debug, Eq)]
+pub struct Parts {
+    values: Arc<[Value]>,
+    hash: u64,
+    weight: u32,
+}
+
+impl Parts {
+    /// How many scalars, vectors and zeros a walk would visit, up to `u32::MAX`.
+    pub fn weight(&self) -> u32 {
+        self.weight
+    }
+}
+
+impl FromIterator<Value> for Parts {
+    fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
+        let values: Arc<[_]> = values.into_iter().collect();
+        let weight = |it: &Value| if let Value::Parts(it) = it { it.weight.max(1) } else { 1 };
+        let weight = values.iter().map(weight).fold(0, u32::saturating_add);
+        Self { hash: FxBuildHasher.hash_one(&values), weight, values }
+    }
+}
+
+impl Deref for Parts {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.values
+    }
+}
+
+impl PartialEq for Parts {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+            && (Arc::ptr_eq(&self.values, &other.values) || self.values == other.values)
+    }
+}
+
+impl Hash for Parts {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
 }
 
 impl Value {
@@ -139,13 +188,13 @@ impl Value {
         Self::from_fn(pattern.len() as u8, |i| lanes[usize::from(pattern[i])])
     }
 
-    /// As [`display`](Self::display), but a value that is too large to read is left out.
-    pub(crate) fn summary<'db>(&self, db: &'db dyn Db, ty: Type<'db>) -> String {
-        const MAX_SCALARS: u32 = 256;
-        if ty.traits(db).scalars > MAX_SCALARS { "(...)".to_owned() } else { self.display(db, ty) }
+    /// A large table is cut short, as it is shown at each use.
+    pub fn display<'db>(&self, db: &'db dyn Db, ty: Type<'db>) -> String {
+        self.display_within(db, ty, &mut 256)
     }
 
-    pub fn display<'db>(&self, db: &'db dyn Db, ty: Type<'db>) -> String {
+    fn display_within<'db>(&self, db: &'db dyn Db, ty: Type<'db>, room: &mut u32) -> String {
+        *room = room.saturating_sub(1);
         let parts: Vec<_> = match (self, ty.scalar()) {
             (Self::Lanes(lanes), Some(scalar)) if ty.lanes() == 1 => {
                 return lanes[0].display(scalar);
@@ -154,7 +203,12 @@ impl Value {
                 lanes[..ty.lanes().into()].iter().map(|lane| lane.display(scalar)).collect()
             }
             (Self::Parts(parts), _) => {
-                (0..).zip(&**parts).map(|(i, part)| part.display(db, ty.part(db, i))).collect()
+                let show = |(index, part): (u32, &Self)| {
+                    (*room > 0).then(|| part.display_within(db, ty.part(db, index), room))
+                };
+                let mut shown: Vec<_> = (0..).zip(&**parts).map_while(show).collect();
+                shown.extend((shown.len() < parts.len()).then(|| "...".to_owned()));
+                shown
             }
             _ => return "zero".to_owned(),
         };

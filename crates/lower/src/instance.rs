@@ -2,7 +2,7 @@
 
 use relight_hir::layout::Rules;
 use relight_hir::overrides::Fixed;
-use relight_hir::{Db, Decl, Setting, Space, Stage, Type, Value};
+use relight_hir::{Code, Db, Decl, Diagnostic, Setting, Space, Stage, Type, Value};
 use rustc_hash::FxHashSet;
 use salsa::SalsaValue;
 
@@ -228,8 +228,33 @@ pub fn lower<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Function<'db> {
     function
 }
 
+/// Each level of calls can double the instances. Call this for each one that is added to a module.
+#[inline]
+pub fn check_instance_count<'db>(
+    db: &'db dyn Db,
+    all: impl ExactSizeIterator<Item = Instance<'db>>,
+) -> Result<(), Diagnostic> {
+    const MAX_COPIES: usize = 1 << 16;
+    // Counting the functions takes a pass, so it is done only now and then.
+    let count = all.len();
+    if count <= MAX_COPIES || !count.is_multiple_of(MAX_COPIES / 8) {
+        return Ok(());
+    }
+    let decls: Vec<_> = all.map(|it| it.decl(db)).collect();
+    if count - decls.iter().collect::<FxHashSet<_>>().len() <= MAX_COPIES {
+        return Ok(());
+    }
+    let message = format!(
+        "the module needs more than the limit of {MAX_COPIES} copies of functions, one for each set of pointers, resources or offsets that is passed"
+    );
+    Err(Diagnostic::error(Code::Limit, decls[count - 1].site(db), message))
+}
+
 /// `roots` and every instance that they call, callers first.
-pub fn reachable<'db>(db: &'db dyn Db, roots: &[Instance<'db>]) -> Vec<Instance<'db>> {
+pub fn reachable<'db>(
+    db: &'db dyn Db,
+    roots: &[Instance<'db>],
+) -> Result<Vec<Instance<'db>>, Diagnostic> {
     let mut order = roots.to_vec();
     let mut seen: FxHashSet<_> = roots.iter().copied().collect();
     let mut next = 0;
@@ -239,9 +264,10 @@ pub fn reachable<'db>(db: &'db dyn Db, roots: &[Instance<'db>]) -> Vec<Instance<
                 && seen.insert(callee)
             {
                 order.push(callee);
+                check_instance_count(db, order.iter().copied())?;
             }
         }
         next += 1;
     }
-    order
+    Ok(order)
 }

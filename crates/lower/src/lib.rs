@@ -12,4 +12,4 @@ pub mod print;
 pub use build::{
     is_array_of_vectors, lower_length, placeholder_default, storage_type, stored_type,
 };
-pub use instance::{Conventions, Instance, Settings, lower, reachable};
+pub use instance::{Conventions, Instance, Settings, check_instance_count, lower, reachable};

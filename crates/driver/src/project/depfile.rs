@@ -18,10 +18,21 @@ fn escape(path: &Path) -> String {
             }
             _ => {}
         }
-        // No escape keeps a line break from ending the rule.
-        text.push(if matches!(character, '\n' | '\r') { '?' } else { character });
+        text.push(if character.is_control() && character != '\t' { '?' } else { character });
     }
     text
+}
+
+/// A shader chooses these names. Make reads some characters as a recipe or an assignment, and has
+/// no escape for them that Ninja knows. A wildcard still finds the file, and at worst rebuilds.
+fn escape_input(path: &Path) -> String {
+    let text = escape(path).replace([';', '=', '|'], "?");
+    text.strip_suffix(['\\', ')']).map_or_else(|| text.clone(), |rest| format!("{rest}?"))
+}
+
+/// Whether a rule for this name would be a pattern, or a setting such as `.IGNORE`.
+fn is_special_target(name: &str) -> bool {
+    name.contains('%') || matches!(name.as_bytes(), [b'.', b'A'..=b'Z', ..])
 }
 
 /// Each included file is a target too, so that deleting one does not stop the build.
@@ -31,7 +42,9 @@ pub(super) fn rule(job: &Job, files: &[PathBuf]) -> String {
         _ => "-".to_owned(),
     };
     let on_disk = files.iter().filter(|it| it.as_os_str() != STANDARD_INPUT);
-    let prerequisites: Vec<_> = on_disk.map(|it| escape(it)).collect();
-    let empty_rules: String = files.iter().skip(1).map(|it| format!("{}:\n", escape(it))).collect();
+    let prerequisites: Vec<_> = on_disk.map(|it| escape_input(it)).collect();
+    let included = files.iter().skip(1).map(|it| escape_input(it));
+    let empty_rules: String =
+        included.filter(|it| !is_special_target(it)).map(|it| it + ":\n").collect();
     format!("{target}: {}\n{empty_rules}", prerequisites.join(" \\\n  "))
 }

@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fmt, fs};
 
 use crate::disk::resolved;
+use crate::render::printable_lines;
 
 /// Where an output goes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,6 +79,10 @@ impl Destination {
     ) -> io::Result<bool> {
         let Self::File(path) = self else {
             let mut stdout = io::stdout().lock();
+            // Names, strings and source text from the shader are in most kinds of output.
+            let shown =
+                stdout.is_terminal().then(|| printable_lines(&String::from_utf8_lossy(bytes)));
+            let bytes = shown.as_ref().map_or(bytes, String::as_bytes);
             return unless_closed(stdout.write_all(bytes).and_then(|()| stdout.flush()));
         };
         let path = match fs::metadata(path) {

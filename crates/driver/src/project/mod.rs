@@ -67,7 +67,7 @@ impl Project {
     /// If it cannot be read, or has mistakes.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::parse(path, files::text_of(path, std::fs::read(path))?)
+        Self::parse(path, files::text_of(path, crate::disk::read(path))?)
     }
 
     /// Takes the text of the project file at `path`, and does not touch the disk.

@@ -3,3 +3,8 @@
 mod confinement;
 #[path = "../common/folder.rs"]
 mod folder;
+mod limits;
+mod saved_files;
+mod shapes;
+mod stack;
+mod text;

@@ -3,7 +3,7 @@
 mod images;
 mod instructions;
 mod memory;
-mod native;
+pub(crate) mod native;
 
 use relight_hir::{Code, Db, Decl, Hint, IoAttributes, Scalar, Space, Type, Value};
 use relight_lower::ir::{BlockId, Failure, Function, Inst, InstKind, Merge, Terminator, ValueId};

@@ -2,12 +2,12 @@
 
 use relight_hir::{Code, Decl, Type};
 use relight_lower::ir::ValueId;
-use rspirv::spirv::{Capability, Op as S};
+use rspirv::spirv::{Capability, Op as S, Scope};
 use smol_str::SmolStr;
 
 use super::{Emitter, Need};
 
-pub(super) const STANDARD_SET: SmolStr = SmolStr::new_inline("GLSL.std.450");
+pub(crate) const STANDARD_SET: SmolStr = SmolStr::new_inline("GLSL.std.450");
 
 impl Emitter<'_> {
     pub(super) fn native(&mut self, callee: Decl, value: ValueId, args: &[ValueId]) {
@@ -34,6 +34,14 @@ impl Emitter<'_> {
         if let (S::SetMeshOutputsEXT, &[vertices, primitives]) = (opcode, args) {
             let known = |count| self.f.constant(count).map_or(0, |it| it.first().0 as u32);
             self.need(Need::MeshOutputs([vertices, primitives].map(known)));
+        }
+        if let (S::ReadClockKHR, &[scope]) = (opcode, args) {
+            let scope = self.f.constant(scope).and_then(|it| Scope::from_u32(it.first().0 as u32));
+            if !matches!(scope, Some(Scope::Device | Scope::Subgroup)) {
+                let reason =
+                    "reads a clock whose scope is not the constant for a device or a subgroup";
+                self.out.failure = Some((Code::NotConstant, reason));
+            }
         }
         self.begin(opcode);
         if ty != Type::Void || instruction.set.is_some() {

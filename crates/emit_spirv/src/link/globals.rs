@@ -48,7 +48,10 @@ impl<'db> Linker<'db> {
         let global = decl.global(self.db);
         let space = global.memory.space;
         let contents = if global.descriptor_levels > 0 { global.contents(self.db) } else { stored };
-        if global.rules.straddles(self.db, contents) & 1 == 1 {
+        if space.has_layout() && global.rules.layout(self.db, contents).size == u32::MAX {
+            let message = format!("`{}` is larger than the limit of 4 GiB", global.name);
+            self.error(Code::Limit, decl.site(self.db), message);
+        } else if global.rules.straddles(self.db, contents) & 1 == 1 {
             let message = format!(
                 "a vector in `{}` would cross a boundary of 16 bytes, which Vulkan forbids",
                 global.name

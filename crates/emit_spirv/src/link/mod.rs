@@ -17,7 +17,7 @@ use std::sync::Arc;
 use relight_hir::bindings::Claim;
 use relight_hir::overrides::Fixed;
 use relight_hir::{Code, Db, Decl, Diagnostic, Scalar, Site, Type, report};
-use relight_lower::{Instance, Settings};
+use relight_lower::{Instance, Settings, check_instance_count};
 use rspirv::spirv::{self, AddressingModel, Capability, MemoryModel, Op as S};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -83,7 +83,7 @@ fn link<'db>(db: &'db dyn Db, request: &'db Request) -> Linker<'db> {
     }
     // The list grows as calls are found, so a caller always comes before its callees.
     let mut next = 0;
-    while next < linker.state.functions.len() {
+    while next < linker.state.functions.len() && !linker.state.has_too_many_instances {
         linker.resolve_needs(next);
         next += 1;
     }
@@ -135,6 +135,7 @@ struct State<'db> {
     /// Global variables and specialization constants.
     declared: FxHashMap<Decl, u32>,
     variable_count: u32,
+    has_too_many_instances: bool,
     discard_flag: Option<u32>,
     functions: Vec<Placed<'db>>,
     function_indices: FxHashMap<Instance<'db>, usize>,
@@ -143,6 +144,20 @@ struct State<'db> {
     layout_hashes: FxHashMap<(Type<'db>, relight_hir::layout::Rules), u64>,
     interface: u64,
     errors: Vec<Diagnostic>,
+}
+
+impl State<'_> {
+    /// Those between the memory model and the functions, in order.
+    fn sections(&self) -> [&Section; 6] {
+        [
+            &self.entry_points,
+            &self.modes,
+            &self.strings,
+            &self.names,
+            &self.annotations,
+            &self.declarations,
+        ]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -191,12 +206,20 @@ impl<'db> Linker<'db> {
     /// Returns the function's id, and places it if it is new.
     fn function(&mut self, instance: Instance<'db>) -> u32 {
         let state = &mut self.state;
+        let known = state.functions.len();
         let index = *state.function_indices.entry(instance).or_insert_with(|| {
             let fragment = fragment(self.db, instance);
             state.functions.push(Placed { instance, fragment, base: state.next_id, needs: 0 });
             state.next_id = state.next_id.saturating_add(fragment.id_count).min(2 * MAX_ID);
             state.functions.len() - 1
         });
+        if index == known
+            && let Err(error) =
+                check_instance_count(self.db, state.functions.iter().map(|it| it.instance))
+        {
+            state.errors.push(error);
+            state.has_too_many_instances = true;
+        }
         state.functions[index].base + OWN_ID
     }
 
@@ -270,28 +293,20 @@ impl<'db> Linker<'db> {
                 None,
                 format!("the module needs more than SPIR-V's {MAX_ID} ids"),
             );
-        } else if [&state.entry_points, &state.strings, &state.names, &state.declarations]
-            .iter()
-            .any(|it| it.overflowed)
+        } else if state.sections().iter().chain([&&state.imports]).any(|it| it.overflowed)
+            || state.extensions.iter().any(|it| it.len() >= 4 * 0xFFFE)
         {
             self.error(
                 Code::Limit,
                 None,
-                "a name, constant or interface is too long for one SPIR-V instruction".into(),
+                "a name, constant or interface goes past the limit of 65,535 words in one instruction".into(),
             );
         }
         let (target, state) = (self.request.target, self.state);
         if !state.errors.is_empty() {
             return Err(state.errors);
         }
-        let sections = [
-            &state.entry_points,
-            &state.modes,
-            &state.strings,
-            &state.names,
-            &state.annotations,
-            &state.declarations,
-        ];
+        let sections = state.sections();
         let code = state.functions.iter().map(|it| &it.fragment.words);
         let size: usize = sections.iter().map(|it| &it.words).chain(code).map(Vec::len).sum();
 

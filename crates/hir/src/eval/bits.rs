@@ -10,10 +10,14 @@ pub(super) fn evaluate(op: Op, args: &[Arg], result: Type) -> Result<Value> {
     let count = usize::from(ty.lanes());
     match op {
         Op::Bitcast => {
-            let pieces = lanes[..count].iter().rev();
+            let (mut bytes, [read, written]) =
+                ([0; 32], [from, to].map(|it| it.bits() as usize / 8));
+            for (index, lane) in lanes[..count].iter().enumerate() {
+                bytes[index * read..][..8].copy_from_slice(&lane.to_bits(from).to_le_bytes());
+            }
             let bits =
-                pieces.fold(0u128, |bits, it| bits << from.bits() | u128::from(it.to_bits(from)));
-            try_lanes(result.lanes(), |i| from_bits((bits >> (i as u32 * to.bits())) as u64, to))
+                |i: usize| u64::from_le_bytes(std::array::from_fn(|at| bytes[i * written + at]));
+            try_lanes(result.lanes(), |i| from_bits(bits(i), to))
         }
         Op::Pack(packing) => {
             let width = 32 / count;

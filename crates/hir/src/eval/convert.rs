@@ -1,5 +1,5 @@
 use super::{Result, does_not_fit, try_lanes};
-use crate::{Db, Lane, Scalar, Type, Value};
+use crate::{Db, Lane, Parts, Scalar, Type, Value};
 
 /// Converts between types of one shape.
 pub fn convert<'db>(
@@ -13,12 +13,33 @@ pub fn convert<'db>(
         (Value::Lanes(lanes), Some(source), Some(target)) => {
             try_lanes(to.lanes(), |i| convert_lane(lanes[i], source, target))
         }
-        (Value::Parts(parts), ..) => {
-            let each = |(i, part)| convert(db, part, from.part(db, i), to.part(db, i));
-            (0..).zip(&**parts).map(each).collect::<Result<_>>().map(Value::Parts)
+        (Value::Parts(parts), ..) if parts.weight() > 16 => {
+            convert_table(db, parts.clone(), from, to)
         }
+        (Value::Parts(parts), ..) => convert_parts(db, parts, from, to),
         _ => Ok(Value::zero(to)),
     }
+}
+
+fn convert_parts<'db>(
+    db: &'db dyn Db,
+    parts: &Parts,
+    from: Type<'db>,
+    to: Type<'db>,
+) -> Result<Value> {
+    let each = |(i, part)| convert(db, part, from.part(db, i), to.part(db, i));
+    (0..).zip(&**parts).map(each).collect::<Result<_>>().map(Value::Parts)
+}
+
+/// A query, so that all the uses of a table share one copy.
+#[salsa::tracked(returns(clone))]
+fn convert_table<'db>(
+    db: &'db dyn Db,
+    parts: Parts,
+    from: Type<'db>,
+    to: Type<'db>,
+) -> Result<Value> {
+    convert_parts(db, &parts, from, to)
 }
 
 #[inline]

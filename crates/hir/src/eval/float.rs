@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use super::convert::{convert_lane, round};
 use super::{Arg, Result, lane_of, try_lanes};
-use crate::{Db, Lane, Op, Scalar, Type, Value};
+use crate::{Db, Lane, Op, Parts, Scalar, Type, Value};
 
 type Vector = [f64; 4];
 
@@ -94,12 +94,12 @@ impl Math {
             }
             Op::Modf => {
                 let whole = vector(count, |i| a[i].trunc());
-                Value::Parts([vector(count, |i| a[i] - a[i].trunc()), whole].into())
+                Value::Parts(Parts::from_iter([vector(count, |i| a[i] - a[i].trunc()), whole]))
             }
             Op::Frexp => {
                 let exponent = |i: usize| Lane::from_int(libm::frexp(a[i]).1.into(), Scalar::I32);
                 let fraction = vector(count, |i| libm::frexp(a[i]).0);
-                Value::Parts([fraction, Value::from_fn(count, exponent)].into())
+                Value::Parts(Parts::from_iter([fraction, Value::from_fn(count, exponent)]))
             }
             Op::Ldexp => vector(count, |i| {
                 let exponent = lane_of(args, 1, i).int(Scalar::AbstractInt).clamp(-4000, 4000);

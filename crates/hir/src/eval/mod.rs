@@ -9,7 +9,7 @@ mod operands;
 pub use convert::{convert, convert_lane, float_to_int_range, round};
 pub use operands::check_operands;
 
-use crate::{Db, Lane, Op, Scalar, Type, Value};
+use crate::{Db, Lane, Op, Parts, Scalar, Type, Value};
 
 /// Why an expression has no value, worded for the user.
 pub type EvalError = String;
@@ -27,7 +27,7 @@ pub fn evaluate<'db>(
 ) -> Result<Value> {
     let (ty, first) = args[0];
     match op {
-        Op::Construct => return Ok(construct(args, result)),
+        Op::Construct => return construct(args, result),
         Op::Convert => return convert(db, first, ty, result),
         Op::Select if matches!(ty, Type::Scalar(_)) => {
             return Ok(args[if first.first().is_true() { 1 } else { 2 }].1.clone());
@@ -73,13 +73,21 @@ pub fn fold<'db>(
         .then(|| evaluate(db, op, args, result).ok())?
 }
 
-fn construct(args: &[Arg], result: Type) -> Value {
+fn construct(args: &[Arg], result: Type) -> Result<Value> {
+    /// A constant can double with each declaration, and some passes visit all of it.
+    const MAX_WEIGHT: u32 = 1 << 20;
     if !matches!(result, Type::Vector(..)) {
-        return Value::Parts(args.iter().map(|&(_, value)| value.clone()).collect());
+        let parts: Parts = args.iter().map(|&(_, value)| value.clone()).collect();
+        return match parts.weight() {
+            ..=MAX_WEIGHT => Ok(Value::Parts(parts)),
+            _ => Err(format!(
+                "this constant has more than the limit of {MAX_WEIGHT} scalars and vectors"
+            )),
+        };
     }
     let mut lanes =
         args.iter().flat_map(|(ty, value)| value.lanes().into_iter().take(ty.lanes().into()));
-    Value::from_fn(result.lanes(), |_| lanes.next().unwrap_or_default())
+    Ok(Value::from_fn(result.lanes(), |_| lanes.next().unwrap_or_default()))
 }
 
 fn compare(op: Op, scalar: Scalar, a: Lane, b: Lane) -> bool {

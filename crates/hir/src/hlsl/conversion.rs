@@ -1,5 +1,8 @@
 //! Which types convert to which, and how overloads are ranked by that.
 
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
 use super::objects::ObjectKind;
 use super::ty::{Element, Shape, Ty};
 use crate::Db;
@@ -102,11 +105,19 @@ fn cost_of(kind: u32) -> Cost {
 
 /// How many levels of inheritance lead from `from` to `base`.
 pub(super) fn depth_of_base<'db>(db: &'db dyn Db, from: Ty<'db>, base: Ty<'db>) -> Option<u32> {
-    if from == base {
-        return Some(0);
+    let mut pending = SmallVec::<[_; 4]>::from_slice(&[(from, 0)]);
+    // Many paths can lead to one base.
+    let mut seen = FxHashSet::default();
+    while let Some((ty, depth)) = pending.pop() {
+        if ty == base {
+            return Some(depth);
+        }
+        if let Some(record) = ty.record(db).filter(|_| depth == 0 || seen.insert(ty)) {
+            let count = record.fields.iter().take_while(|field| field.is_base).count();
+            pending.extend(record.fields[..count].iter().rev().map(|it| (it.ty, depth + 1)));
+        }
     }
-    let bases = from.record(db)?.fields.iter().take_while(|field| field.is_base);
-    bases.filter_map(|field| depth_of_base(db, field.ty, base)).next().map(|depth| depth + 1)
+    None
 }
 
 /// `None` if there is no implicit conversion.

@@ -1,20 +1,21 @@
 //! Checks a whole unit: every declaration, the instances that they use, and the entry points.
 
+use std::ops::ControlFlow;
+
 use relight_syntax::hlsl::ast::DeclKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::check::{Use, check_body, declaration, definition, members};
+use super::check::{
+    MAX_INSTANCE_DEPTH, MAX_INSTANCES, Use, check_body, declaration, definition, members,
+    too_many_instances,
+};
 use super::entity::Key;
-use super::names::{Candidate, scope};
+use super::names::{Candidate, MAX_DIRECTIVES, scope};
 use super::reach::{initialized, reach};
 use super::symbol::{Signature, Symbol};
 use super::unit::outline;
 use super::{Entity, Unit, claims};
 use crate::{Code, Db, Decl, Diagnostic, Meaning, Module, Severity, Site, Stage, report};
-
-/// How long a chain of templates that each use a new instance of the next may be.
-const MAX_INSTANCE_DEPTH: u32 = 256;
-const MAX_INSTANCES: usize = 100_000;
 
 fn has_errors(module: &Module) -> bool {
     module.diagnostics.iter().any(|it| it.severity == Severity::Error)
@@ -23,7 +24,7 @@ fn has_errors(module: &Module) -> bool {
 /// Absorbs every edit to a function that leaves its diagnostics alone.
 #[salsa::tracked]
 pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
-    let module = Module {
+    let mut module = Module {
         diagnostics: outline(db, unit).diagnostics.clone(),
         buffer_unit: 4,
         ..Module::default()
@@ -31,9 +32,20 @@ pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
     if has_errors(&module) {
         return module;
     }
+    if let Some(directive) = scope(db, unit).excess_directive {
+        let message = format!(
+            "there are more than the limit of {MAX_DIRECTIVES} different `using namespace` directives"
+        );
+        report(&mut module.diagnostics, Code::Limit, directive.name_site(db), message);
+        return module;
+    }
     let mut walk = Walk::through(db, unit, module);
     walk.redefinitions();
     let Walk { mut module, incomplete, .. } = walk;
+    if !has_errors(&module) {
+        let globals = declaration(db, Entity::new(db, Key::Globals(unit)));
+        module.diagnostics.extend_from_slice(&globals.diagnostics);
+    }
     // The cause should have been reported. If it was not, the gap must still never reach a module.
     if let Some(function) = incomplete.filter(|_| !has_errors(&module)) {
         let message =
@@ -44,9 +56,7 @@ pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
     if has_errors(&module) {
         return module;
     }
-    module
-        .diagnostics
-        .extend_from_slice(&declaration(db, Entity::new(db, Key::Globals(unit))).diagnostics);
+
     let entries = entry_points(db, unit);
     entries.wrappers.iter().for_each(|&entry| add_entry_point(db, entry, &mut module));
     module.no_entry_point = entries.error.clone();
@@ -103,7 +113,9 @@ impl<'db> Walk<'db> {
         let mut walk = Self { db, unit, module, seen, pending, incomplete: None };
         for (entity, candidate) in scope(db, unit).entities() {
             walk.declared(entity, candidate, 0, None);
-            walk.drain();
+            if walk.drain().is_break() {
+                break;
+            }
         }
         walk
     }
@@ -127,21 +139,26 @@ impl<'db> Walk<'db> {
         }
     }
 
-    fn drain(&mut self) {
+    /// Breaks at a limit, which going on would only reach again.
+    fn drain(&mut self) -> ControlFlow<()> {
         let db = self.db;
         while let Some((entity, depth, cause)) = self.pending.pop() {
             if depth > MAX_INSTANCE_DEPTH
                 || depth > 0
                     && self.seen.len() > MAX_INSTANCES + scope(db, self.unit).declared.len()
             {
-                let message = format!(
-                    "this goes past the limit of {MAX_INSTANCE_DEPTH} levels or {MAX_INSTANCES} instances of templates"
-                );
-                report(&mut self.module.diagnostics, Code::Limit, cause, message);
-                return self.pending.clear();
+                report(&mut self.module.diagnostics, Code::Limit, cause, too_many_instances());
+                return ControlFlow::Break(());
             }
             let declared = declaration(db, entity);
             self.take(entity, &declared.diagnostics, &declared.uses, depth, cause);
+            if declared
+                .diagnostics
+                .iter()
+                .any(|it| it.code == Code::Limit && it.message == too_many_instances())
+            {
+                return ControlFlow::Break(());
+            }
             match &declared.symbol {
                 Symbol::Function(signature) if signature.has_body => {
                     let checked = check_body(db, entity);
@@ -180,6 +197,7 @@ impl<'db> Walk<'db> {
                 _ => {}
             }
         }
+        ControlFlow::Continue(())
     }
 
     fn take(

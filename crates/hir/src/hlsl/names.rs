@@ -11,6 +11,9 @@ use super::unit::Item;
 use super::{Entity, Unit};
 use crate::{Code, Db, Decl, Diagnostic, Site};
 
+/// Each item keeps a list of the `using namespace` directives before it.
+pub(super) const MAX_DIRECTIVES: usize = 1024;
+
 /// A declaration, with what lookup must know before it asks for its meaning.
 #[derive(Clone, Debug, PartialEq, Eq, SalsaValue)]
 pub(super) struct Candidate<'db> {
@@ -89,6 +92,8 @@ pub(super) struct Scope<'db> {
     positions: FxHashMap<Item<'db>, u32>,
     /// Each `using namespace` at the top level: where it is, and what it names.
     directives: Vec<(u32, SmolStr, SmolStr)>,
+    /// The first of those that is past the limit.
+    pub excess_directive: Option<Entity<'db>>,
 }
 
 impl<'db> Scope<'db> {
@@ -168,11 +173,17 @@ pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Scope<'db> {
             scope.add(name, position, candidate)
         });
         for &directive in ast.directives.iter().filter(|it| ast[**it].parent.is_none()) {
-            scope.directives.push((
-                position,
-                namespace.clone(),
-                scope.target(ast, directive, namespace),
-            ));
+            if scope.excess_directive.is_some() {
+                break;
+            }
+            let target = scope.target(ast, directive, namespace);
+            if scope.directives.iter().any(|it| it.1 == *namespace && it.2 == target) {
+                continue;
+            }
+            if scope.directives.len() == MAX_DIRECTIVES {
+                scope.excess_directive = Some(Entity::root(db, item, directive));
+            }
+            scope.directives.push((position, namespace.clone(), target));
         }
     }
     scope

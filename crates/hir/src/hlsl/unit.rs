@@ -160,6 +160,11 @@ pub(super) fn expansion<'db>(db: &'db dyn Db, unit: Unit) -> Expansion<'db> {
         items.push(item);
         starts.push(start);
     }
+    diagnostics.extend(pieces.too_deep.map(|at| {
+        let message =
+            format!("namespaces nest deeper than the limit of {}", relight_syntax::MAX_NESTING);
+        Diagnostic::error(Code::Limit, token(at), message)
+    }));
     diagnostics.extend(
         pieces
             .unclosed

@@ -17,6 +17,8 @@ pub(super) struct Builder<'db> {
     /// `None` after a terminator, where code is unreachable.
     pub current: Option<BlockId>,
     constants: FxHashMap<(Type<'db>, Value), ValueId>,
+    /// Counts the work of copying and unrolling, which may fold away and leave no instruction.
+    pub steps: usize,
 }
 
 impl<'db> Builder<'db> {
@@ -39,7 +41,7 @@ impl<'db> Builder<'db> {
         };
         let constants =
             FxHashMap::with_capacity_and_hasher((capacity / 8).min(256), Default::default());
-        let mut builder = Self { db, f, current: None, constants };
+        let mut builder = Self { db, f, current: None, constants, steps: 0 };
         let first = builder.new_block();
         builder.begin(first);
         builder
@@ -51,7 +53,8 @@ impl<'db> Builder<'db> {
 
     /// Copying a type part by part can take exponential space, so those who do it ask this.
     pub fn is_full(&mut self) -> bool {
-        if self.f.insts.len() > MAX_INSTRUCTIONS {
+        self.steps += 1;
+        if self.f.insts.len().max(self.steps) > MAX_INSTRUCTIONS {
             self.fail(Code::Limit, "goes past the limit of 4,000,000 instructions");
         }
         self.f.failure.is_some()

@@ -27,7 +27,10 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn unroll(&mut self, body: &Block, continuing: &Block, region: Run) {
         self.open_breakable(self.body.assigned(region));
-        for stmt in (0..MAX_ITERATIONS).flat_map(|_| body.stmts.iter().chain(&continuing.stmts)) {
+        let stmts = || body.stmts.iter().chain(&continuing.stmts);
+        let average = ((region.end - region.start) as usize).div_ceil(stmts().count().max(1));
+        for stmt in (0..MAX_ITERATIONS).flat_map(|_| stmts()) {
+            self.b.steps += average;
             match *stmt {
                 _ if self.b.current.is_none() || self.b.is_full() => break,
                 Stmt::BreakIf { condition, when } => {

@@ -106,8 +106,13 @@ impl<'db> Function<'db> {
                 }
                 a
             };
-            let seen =
-                self[id].predecessors.iter().copied().filter(|it| parents[it.index()].is_some());
+            // From the last, so that a long run of exits is climbed once.
+            let seen = self[id]
+                .predecessors
+                .iter()
+                .rev()
+                .copied()
+                .filter(|it| parents[it.index()].is_some());
             parents[id.index()] =
                 seen.reduce(common).or((position == 0).then_some(id)).map(|it| (position, it));
         }

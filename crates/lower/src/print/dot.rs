@@ -12,9 +12,9 @@ use crate::{Instance, lower};
 
 const CONTROL: &str = r##"color="#1f3b73", fontcolor="#1f3b73", penwidth=2.4, weight=8"##;
 
-/// Draws the functions that `entries` reach.
-pub fn dot<'db>(db: &'db dyn Db, entries: &[Instance<'db>], type_name: TypeName) -> String {
-    let program = Program::new(db, entries, type_name);
+/// Draws `instances`, which must include all that they call.
+pub fn dot<'db>(db: &'db dyn Db, instances: &[Instance<'db>], type_name: TypeName) -> String {
+    let program = Program::new(db, instances, type_name);
     let mut graph = Graph {
         program: &program,
         out: String::new(),
@@ -53,7 +53,12 @@ fn escape(text: &str) -> String {
     /// Graphviz cannot lay out a huge label, such as that of a constant table.
     const MAX_LABEL: usize = 80;
     let ellipsis = if text.chars().count() > MAX_LABEL { "..." } else { "" };
-    text.chars().take(MAX_LABEL).collect::<String>().replace('\\', "\\\\").replace('"', "\\\"")
+    text.chars()
+        .take(MAX_LABEL)
+        .collect::<String>()
+        .replace(char::is_control, "?")
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
         + ellipsis
 }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub use self::dot::dot;
 pub use self::text::text;
 use crate::ir::{Function, InstKind, ValueId};
-use crate::{Instance, lower, reachable};
+use crate::{Instance, lower};
 
 /// The functions that some entry points reach, and the words for what is in them.
 struct Program<'db> {
@@ -22,8 +22,7 @@ struct Program<'db> {
 }
 
 impl<'db> Program<'db> {
-    fn new(db: &'db dyn Db, entries: &[Instance<'db>], type_name: TypeName) -> Self {
-        let instances = reachable(db, entries);
+    fn new(db: &'db dyn Db, instances: &[Instance<'db>], type_name: TypeName) -> Self {
         let mut counts = FxHashMap::<_, u32>::default();
         let name = |&instance: &Instance<'db>| {
             let (name, count) =
@@ -31,7 +30,12 @@ impl<'db> Program<'db> {
             *count += 1;
             (instance, if *count == 1 { name.to_string() } else { format!("{name}.{count}") })
         };
-        Self { db, type_name, names: instances.iter().map(name).collect(), instances }
+        Self {
+            db,
+            type_name,
+            names: instances.iter().map(name).collect(),
+            instances: instances.to_vec(),
+        }
     }
 
     fn ty(&self, f: &Function<'db>, value: ValueId) -> String {

@@ -6,9 +6,9 @@ use super::{Program, TypeName};
 use crate::ir::{Block, Function, InstKind, Merge, Terminator, ValueId};
 use crate::{Instance, lower};
 
-/// Lists the functions that `entries` reach.
-pub fn text<'db>(db: &'db dyn Db, entries: &[Instance<'db>], type_name: TypeName) -> String {
-    let program = Program::new(db, entries, type_name);
+/// Lists `instances`, which must include all that they call.
+pub fn text<'db>(db: &'db dyn Db, instances: &[Instance<'db>], type_name: TypeName) -> String {
+    let program = Program::new(db, instances, type_name);
     let mut out = String::new();
     for &instance in &program.instances {
         let separator = if out.is_empty() { "" } else { "\n" };

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHashMap;
 
 use super::Kind;
+use crate::MAX_NESTING;
 
 /// The tokens of a declaration or a unit, and all else that their parse depends on. It has no position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -65,6 +66,8 @@ pub struct Pieces {
     pub pieces: Vec<Piece>,
     /// The token that opens a namespace which is never closed.
     pub unclosed: Option<usize>,
+    /// The token that opens a namespace past [`MAX_NESTING`]. No pieces follow it.
+    pub too_deep: Option<usize>,
 }
 
 /// `is_type` knows the predeclared types.
@@ -78,6 +81,9 @@ pub fn cut(tokens: &Chunk, is_type: fn(&str) -> bool, leaks_loop_variables: bool
             open.push((namespace.len(), at));
             for name in (at + 1..brace).filter(|&it| cutter.kind(it) == Kind::Ident) {
                 namespace.extend([cutter.text(name), "::"]);
+            }
+            if namespace.matches("::").count() > MAX_NESTING as usize {
+                return Pieces { too_deep: Some(at), ..out };
             }
             at = brace + 1;
         } else if let (Kind::RBrace, Some(&(length, _))) = (cutter.kind(at), open.last()) {

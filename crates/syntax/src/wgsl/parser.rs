@@ -241,10 +241,11 @@ impl<'a> Parser<'a> {
     #[cold]
     fn skip_too_deep(&mut self) {
         self.error(format!("nesting is deeper than the limit of {MAX_NESTING} levels"));
-        let mut depth = 0u32;
+        let (mut depth, is_block) = (0u32, self.tokens[self.next - 1].kind == LBrace);
         self.skip_until(|parser| {
             match parser.current {
                 LParen | LBracket | LBrace | TemplateOpen => depth += 1,
+                Semicolon if is_block => {}
                 RParen | RBracket | RBrace | TemplateClose | Semicolon if depth == 0 => {
                     return true;
                 }

@@ -119,6 +119,7 @@ impl Oracles {
         blame(&result)?;
         let shown = relight::render(diagnostics(&result), Style::Plain);
         require(!shown.contains(['\x1b', '\0']), "a message has a control character")?;
+        require(shown.len() < 1 << 20, "the messages are too long")?;
         require(!shown.contains("not validly declared"), "the cause of an error is not reported")?;
         let Ok(output) = &result else { return Ok(result) };
         let hash = self.hasher.hash_one(output.words());
@@ -133,6 +134,14 @@ impl Oracles {
             if !has_inline_spirv(case, output) {
                 relight_vulkan::validate(&output.to_bytes(), target, rules)
                     .map_err(|it| Fault::invalid(&it))?;
+                // Only some, as it takes another process.
+                if output.words().len().is_multiple_of(8) {
+                    let text =
+                        compiler.view(&case.main, &options, View::Assembly).unwrap_or_default();
+                    relight_vulkan::spirv_tool("spirv-as", &["-o", "-"], text.as_bytes()).map_err(
+                        |it| Fault::new("the assembly cannot be read back", format!("{it:#}")),
+                    )?;
+                }
             }
             VIEWS.iter().try_for_each(|&view| blame(&compiler.view(&case.main, &options, view)))?;
             self.valid.insert(hash);

@@ -15,7 +15,8 @@ fn jobs(compiler: &mut Compiler, files: &[PathBuf], common: &Common) -> Result<V
     let is_stdin = |file: &PathBuf| file.as_os_str() == "-";
     if files.iter().any(is_stdin) {
         let mut bytes = Vec::new();
-        let result = std::io::stdin().read_to_end(&mut bytes);
+        // A stream may never end. This much is past the limit on a file's size in any encoding.
+        let result = std::io::stdin().take((1 << 29) + 4).read_to_end(&mut bytes);
         result.map_err(|error| Failure::usage(format!("cannot read standard input: {error}")))?;
         compiler.set_file(STANDARD_INPUT, relight::decode(&bytes));
     }

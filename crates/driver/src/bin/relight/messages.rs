@@ -49,7 +49,7 @@ impl MessageFormat {
             Self::Human if wants_color() => relight::render(diagnostics, Style::Colored),
             Self::Human => relight::render(diagnostics, Style::Plain),
             Self::Short => relight::render(diagnostics, Style::Short),
-            Self::Json => diagnostics.iter().map(|it| format!("{}\n", to_json(it))).collect(),
+            Self::Json => all_to_json(diagnostics).iter().map(|it| format!("{it}\n")).collect(),
         });
     }
 
@@ -78,8 +78,18 @@ pub fn plain_error(message: &str) -> Value {
 pub fn error_to_json(error: &Error) -> Vec<Value> {
     match error.diagnostics() {
         [] => vec![plain_error(&error.to_string())],
-        diagnostics => diagnostics.iter().map(to_json).collect(),
+        diagnostics => all_to_json(diagnostics),
     }
+}
+
+fn all_to_json(diagnostics: &[Diagnostic]) -> Vec<Value> {
+    /// A program can use more of them than a person can.
+    const MAX_SENT: usize = 1000;
+    let (sent, rest) = diagnostics.split_at(diagnostics.len().min(MAX_SENT));
+    let more = rest.iter().map(|it| it.severity).max().map(|severity| {
+        json!({ "severity": severity.name(), "message": format!("... and {} more", rest.len()) })
+    });
+    sent.iter().map(to_json).chain(more).collect()
 }
 
 fn to_json(diagnostic: &Diagnostic) -> Value {

@@ -162,11 +162,17 @@ impl<'db> Checker<'db> {
     }
 
     fn is_alike(&self, a: Ty<'db>, b: Ty<'db>) -> bool {
-        a == b
-            || a.record(self.db).zip(b.record(self.db)).is_some_and(|(a, b)| {
-                a.fields.len() == b.fields.len()
-                    && a.fields.iter().zip(&b.fields).all(|(a, b)| self.is_alike(a.ty, b.ty))
-            })
+        let (mut pending, mut seen) = (vec![(a, b)], rustc_hash::FxHashSet::default());
+        while let Some((a, b)) = pending.pop() {
+            match a.record(self.db).zip(b.record(self.db)) {
+                _ if a == b || !seen.insert((a, b)) => {}
+                Some((a, b)) if a.fields.len() == b.fields.len() => {
+                    pending.extend(a.fields.iter().zip(&b.fields).map(|(a, b)| (a.ty, b.ty)));
+                }
+                _ => return false,
+            }
+        }
+        true
     }
 
     #[cold]

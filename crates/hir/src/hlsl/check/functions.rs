@@ -311,7 +311,10 @@ impl<'db> Checker<'db> {
             return true;
         };
         let (ast, decl) = (self.ast, &self.ast[home.decl]);
-        self.body.exprs.nodes.reserve(ast.chunk.token_count().min(4096) / 2);
+        // A method is only a part of its item.
+        if home.parent.is_none() {
+            self.body.exprs.nodes.reserve(ast.chunk.token_count().min(4096) / 2);
+        }
         let passed = decl
             .children
             .iter()

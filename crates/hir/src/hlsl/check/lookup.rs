@@ -166,7 +166,7 @@ impl<'db> Checker<'db> {
     }
 
     fn unqualified(&mut self, query: Query<'db>) -> Option<Found<'db>> {
-        if let Some(&value) = self.unfinished.get(query.text) {
+        if let Some(&value) = self.unfinished.get(query.text).filter(|_| query.want == Want::Any) {
             return Some(Found::Value(value));
         }
         if let Some(home) =
@@ -237,12 +237,14 @@ impl<'db> Checker<'db> {
     fn in_namespace(&mut self, namespace: &str, query: Query<'db>) -> Option<Found<'db>> {
         let resolved = self.resolved;
         let mut visible = SmallVec::<[&str; 2]>::from_slice(&[namespace]);
-        for _ in 0..resolved.directives.len().min(4) {
-            for (place, target) in &resolved.directives {
-                if visible.contains(&place.as_str()) && !visible.contains(&target.as_str()) {
+        let mut next = 0;
+        while let Some(&seen) = visible.get(next) {
+            for (_, target) in resolved.directives.iter().filter(|it| it.0 == seen) {
+                if !visible.contains(&target.as_str()) {
                     visible.push(target);
                 }
             }
+            next += 1;
         }
         let candidates = resolved
             .candidates(query.name)
@@ -272,16 +274,16 @@ impl<'db> Checker<'db> {
         let mut functions =
             Functions { name: query.text, args: query.args, this, ..Functions::default() };
         let mut best: Option<&Candidate> = None;
-        let mut used = Vec::new();
+        let (mut used, mut best_through) = (Vec::new(), None);
         for candidate in candidates.filter(|it| !it.is_hidden && query.want.allows(it.kind)) {
+            // Followed only once, or a chain of them would double the work at each link.
+            let using = candidate.entity.filter(|_| candidate.kind == DeclKind::UsingName);
+            let through = using.map(|it| (it, self.through_using(it, query, this)));
             match candidate.kind {
                 DeclKind::Function => functions.candidates.push(candidate.clone()),
                 DeclKind::Variable if candidate.entity == Some(self.scope) => {}
-                DeclKind::UsingName
-                    if let Some(Found::Functions(more)) =
-                        candidate.entity.map(|it| self.through_using(it, query, this)) =>
-                {
-                    used.extend(more.candidates);
+                _ if let Some((_, Found::Functions(more))) = &through => {
+                    used.extend(more.candidates.iter().cloned());
                     functions.intrinsic = more.intrinsic;
                 }
                 _ if candidate.is_later
@@ -293,7 +295,7 @@ impl<'db> Checker<'db> {
                             && best.is_definition
                             && !candidate.is_definition
                 }) => {}
-                _ => best = Some(candidate),
+                _ => (best, best_through) = (Some(candidate), through),
             }
         }
         // Last, as a struct's own method hides its base's.
@@ -303,7 +305,10 @@ impl<'db> Checker<'db> {
                 if functions.candidates.is_empty()
                     || query.want == Want::Any && best.kind == DeclKind::Variable =>
             {
-                let found = self.candidate(best, query, this);
+                let found = match best_through {
+                    Some((using, found)) => self.settle_using(using, found),
+                    None => self.candidate(best, query, this),
+                };
                 self.named = best.entity;
                 Some(found)
             }
@@ -332,15 +337,7 @@ impl<'db> Checker<'db> {
                     intrinsic: None,
                 });
             }
-            DeclKind::UsingName => {
-                let found = self.through_using(entity, query, this);
-                if let Found::Nothing = found {
-                    let message = format!("the `using` of `{}` leads to nothing here", query.text);
-                    let site = entity.name_site(self.db);
-                    self.error(Code::UnknownName, message).related(site, "it is here");
-                }
-                return found;
-            }
+
             DeclKind::Struct if !candidate.is_definition => {
                 entity = super::definition(self.db, entity).unwrap_or(entity)
             }

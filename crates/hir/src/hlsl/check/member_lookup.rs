@@ -63,11 +63,20 @@ impl<'db> Checker<'db> {
     ) -> Found<'db> {
         let (record, name, args) = match self.ast[member] {
             Node::Name { name, args, .. } => (record, name, args),
-            Node::Scoped { scope, name, args }
-                if let Found::Type(Qualified { ty: Ty::Struct(base), .. }) =
-                    self.lookup(scope, Want::Scope) =>
-            {
-                (base, name, args)
+            Node::Scoped { scope, name, args } => {
+                match scope.get().map(|it| self.lookup(it, Want::Scope)) {
+                    Some(Found::Type(Qualified { ty: Ty::Struct(base), .. })) => (base, name, args),
+                    Some(Found::Nothing | Found::Type(Qualified { ty: Ty::Error, .. })) => {
+                        return Found::Nothing;
+                    }
+                    _ => {
+                        self.error(
+                            Code::WrongKind,
+                            "only a struct can come before the `::` in a member's name",
+                        );
+                        return Found::Nothing;
+                    }
+                }
             }
             _ => return Found::Nothing,
         };

@@ -9,6 +9,7 @@ mod constructors;
 mod expressions;
 mod functions;
 mod intrinsics;
+mod limits;
 mod locals;
 mod lookup;
 mod member_lookup;
@@ -36,6 +37,7 @@ use salsa::SalsaValue;
 use smol_str::{SmolStr, format_smolstr};
 
 pub(super) use self::intrinsics::{intrinsic_names, intrinsic_signatures, method_signatures};
+pub(super) use self::limits::{MAX_INSTANCE_DEPTH, MAX_INSTANCES, too_many_instances};
 use self::operand::{Operand, Source, Special};
 pub(super) use self::probe::{Probe, Setting, Target};
 pub(super) use self::scopes::{definition, members};
@@ -78,8 +80,10 @@ const INVALID: Outcome = (Symbol::Invalid, Meaning::Invalid);
 #[salsa::tracked(cycle_result = circular)]
 pub(super) fn declaration<'db>(db: &'db dyn Db, entity: Entity<'db>) -> Declaration<'db> {
     let mut checker = Checker::new(db, entity);
-    let (symbol, meaning) =
-        templates::within_depth(|| checker.entity()).unwrap_or_else(|| checker.too_deep());
+    let (symbol, meaning) = limits::within_limits(db, || checker.entity()).unwrap_or_else(|| {
+        checker.past_limits();
+        INVALID
+    });
     Declaration { symbol, meaning, diagnostics: checker.diagnostics, uses: checker.uses }
 }
 
@@ -110,6 +114,7 @@ pub(super) struct CheckedBody<'db> {
 #[salsa::tracked]
 pub(super) fn check_body<'db>(db: &'db dyn Db, entity: Entity<'db>) -> CheckedBody<'db> {
     let mut checker = Checker::new(db, entity);
+    limits::start_body();
     let is_missing = !checker.body_of_entity();
     checker.flush();
     let Checker { mut body, block, diagnostics, uses, discards, is_incomplete, .. } = checker;
@@ -148,6 +153,8 @@ struct Checker<'db> {
     interface: Option<&'db stage::Interface<'db>>,
     /// Names whose declaration is under way: an enum's enumerators so far, or a local in its own initializer.
     unfinished: FxHashMap<&'db str, Operand<'db>>,
+    /// What has been tried as a type in vain. Trying again would double the work at each level.
+    not_types: rustc_hash::FxHashSet<ast::NodeId>,
     /// Inside an expression that must be a constant.
     wants_constant: bool,
     /// While a struct's bases are being found, its members are not in scope yet.
@@ -197,6 +204,7 @@ impl<'db> Checker<'db> {
             this: None,
             interface: None,
             unfinished: FxHashMap::default(),
+            not_types: Default::default(),
             wants_constant: false,
             ignores_own_members: false,
             named: None,

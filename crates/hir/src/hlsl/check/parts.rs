@@ -110,11 +110,12 @@ impl<'db> Checker<'db> {
     /// Reports a type that is too large to be built or taken apart one part at a time.
     pub(super) fn check_size(&mut self, ty: Ty<'db>) -> bool {
         const MAX_LEAVES: u32 = 1 << 20;
-        let fits = ty.is_unbounded(self.db) || ty.leaves(self.db) <= MAX_LEAVES;
+        let empty_structs = ty.lowered(self.db).traits(self.db).empty_structs;
+        let fits = ty.is_unbounded(self.db) || ty.leaves(self.db).max(empty_structs) <= MAX_LEAVES;
         if !fits {
             self.error(
                 Code::Limit,
-                format!("this has more than the limit of {MAX_LEAVES} scalars"),
+                format!("this has more than the limit of {MAX_LEAVES} scalars or empty structs"),
             );
         }
         fits

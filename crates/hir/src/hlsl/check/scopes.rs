@@ -59,9 +59,11 @@ pub(in crate::hlsl) fn members<'db>(db: &'db dyn Db, entity: Entity<'db>) -> Mem
     });
     if !decl.bases.is_empty() {
         let mut checker = Checker { ignores_own_members: true, ..Checker::new(db, entity) };
-        super::templates::within_depth(|| {
-            members.bases.extend(ast[decl.bases].iter().filter_map(|&node| checker.base(node)))
-        });
+        let bases =
+            || members.bases.extend(ast[decl.bases].iter().filter_map(|&it| checker.base(it)));
+        if super::limits::within_limits(db, bases).is_none() {
+            checker.past_limits();
+        }
         members.diagnostics = checker.diagnostics;
         members.has_dependent_base = ast[decl.bases].iter().any(|&it| names_parameter(ast, it));
     }

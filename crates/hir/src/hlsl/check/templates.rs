@@ -1,44 +1,16 @@
 //! Instances of templates: their arguments, given or deduced, and their specializations.
 
-use std::cell::Cell;
-
 use relight_syntax::hlsl::ast::{self, DeclId, DeclKind, List, Modifiers, Node, NodeId};
 
+use super::Checker;
+use super::limits::{watching, within_limits};
 use super::lookup::{Found, Want};
 use super::scopes::{namesakes, same_parameters};
-use super::{Checker, INVALID, Outcome};
 use crate::hlsl::Entity;
 use crate::hlsl::entity::Argument;
 use crate::hlsl::symbol::Qualified;
 use crate::hlsl::ty::{Element, Shape, Ty};
 use crate::{Code, Db};
-
-/// How deeply declarations may be worked out for the sake of others. Only templates and names that
-/// are declared later nest, as the others are checked in order.
-const MAX_DEPTH: u32 = 256;
-
-/// The stack that one such level can need, with its expressions nested as deeply as they may be.
-const STACK_PER_LEVEL: usize = 512 << 10;
-
-/// `None` if `work` would be nested too deeply in other such work.
-pub(super) fn within_depth<T>(work: impl FnOnce() -> T) -> Option<T> {
-    thread_local!(static DEPTH: Cell<u32> = const { Cell::new(0) });
-    /// Also undone when a cancelled query unwinds.
-    struct Level;
-    impl Drop for Level {
-        fn drop(&mut self) {
-            DEPTH.set(DEPTH.get() - 1);
-        }
-    }
-    DEPTH.set(DEPTH.get() + 1);
-    let _level = Level;
-    match DEPTH.get() {
-        // Asking how much stack is left is slow the first time, and most shaders never get this deep.
-        ..=2 => Some(work()),
-        3..=MAX_DEPTH => Some(stacker::maybe_grow(STACK_PER_LEVEL, 8 * STACK_PER_LEVEL, work)),
-        _ => None,
-    }
-}
 
 /// What is known so far of each of a template's parameters.
 struct Deduction<'a, 'db> {
@@ -52,6 +24,15 @@ fn instance<'db>(
     db: &'db dyn Db,
     template: Entity<'db>,
     given: Vec<Argument<'db>>,
+) -> Option<Entity<'db>> {
+    // A default argument can name a new instance, and that one's another.
+    within_limits(db, || choose_instance(db, template, &given))?
+}
+
+fn choose_instance<'db>(
+    db: &'db dyn Db,
+    template: Entity<'db>,
+    given: &[Argument<'db>],
 ) -> Option<Entity<'db>> {
     let others = namesakes(db, template);
     // The defaults may be on any declaration of it.
@@ -138,7 +119,7 @@ pub(super) fn deduce<'db>(
             );
         }
     }
-    let args = complete(db, template, deduction.args)?;
+    let args = within_limits(db, || complete(db, template, deduction.args))??;
     let instance = template.with_args(db, args.clone());
     if !super::declaration(db, instance).diagnostics.is_empty() {
         return None;
@@ -267,14 +248,6 @@ impl<'db> Deduction<'_, 'db> {
 }
 
 impl<'db> Checker<'db> {
-    pub(super) fn too_deep(&mut self) -> Outcome<'db> {
-        self.error(
-            Code::Limit,
-            format!("templates are nested deeper than the limit of {MAX_DEPTH}"),
-        );
-        INVALID
-    }
-
     pub(super) fn template_argument(&self, parameter: DeclId) -> Option<Argument<'db>> {
         let owner = self.ast[parameter].parent?;
         let index = self.ast[owner].parameters.as_ref()?.iter().position(|&it| it == parameter)?;
@@ -285,13 +258,14 @@ impl<'db> Checker<'db> {
     pub(super) fn as_type(&mut self, node: NodeId) -> Option<Qualified<'db>> {
         match self.ast[node] {
             Node::Type { .. } => Some(self.ty(node)),
-            Node::Name { .. } | Node::Scoped { .. } => {
+            Node::Name { .. } | Node::Scoped { .. } if !self.not_types.contains(&node) => {
                 let (mark, errors) = (self.mark(), self.diagnostics.len());
                 if let Found::Type(ty) = self.lookup(node, Want::Any) {
                     return Some(ty);
                 }
                 self.rewind(mark);
                 self.diagnostics.truncate(errors);
+                self.not_types.insert(node);
                 None
             }
             Node::Index { base, index } => {
@@ -338,8 +312,10 @@ impl<'db> Checker<'db> {
         args: Option<List>,
     ) -> Option<Entity<'db>> {
         let given = self.arguments(args)?;
-        let instance = instance(self.db, template, given);
-        if instance.is_none() {
+        let (instance, was_refused) = watching(|| instance(self.db, template, given));
+        if instance.is_none() && was_refused {
+            self.past_limits();
+        } else if instance.is_none() {
             let db = self.db;
             self.error(
                 Code::InvalidType,

@@ -32,7 +32,14 @@ impl<'db> Checker<'db> {
             }
             _ => self.lookup(node, Want::Type),
         };
-        if let Found::Type(ty) = found { ty } else { self.poison().ty.into() }
+        match found {
+            Found::Type(ty) => ty,
+            Found::Nothing => self.poison().ty.into(),
+            _ => self
+                .fail(Code::WrongKind, format!("`{}` is not a type", self.ast.text(node)))
+                .ty
+                .into(),
+        }
     }
 
     fn qualify(

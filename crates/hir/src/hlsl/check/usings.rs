@@ -1,14 +1,34 @@
 //! Names that `using` brings in from a namespace or a base.
 
 use relight_syntax::hlsl::ast::{self, DeclKind, Node};
+use smol_str::SmolStr;
 
 use super::Checker;
+use super::limits::within_limits;
 use super::lookup::{Found, Query, Want};
 use super::operand::Operand;
 use super::scopes::find_member;
-use crate::Code;
 use crate::hlsl::Entity;
 use crate::hlsl::ty::Ty;
+use crate::{Code, Db};
+
+#[derive(PartialEq, Eq, salsa::SalsaValue)]
+enum UsedScope<'db> {
+    Namespace(SmolStr),
+    Type(Ty<'db>),
+}
+
+/// The `A` of `using A::name;`. It is a query because it can mention another `using`, or this one.
+#[salsa::tracked(cycle_result = |_, _, _| None)]
+fn used_scope<'db>(db: &'db dyn Db, using: Entity<'db>) -> Option<UsedScope<'db>> {
+    let (ast, decl) = using.syntax(db)?;
+    let Node::Scoped { scope, .. } = ast[decl.ty] else { return None };
+    match within_limits(db, || Checker::new(db, using).lookup(scope, Want::Scope))? {
+        Found::Namespace(namespace) => Some(UsedScope::Namespace(namespace)),
+        Found::Type(outer) => Some(UsedScope::Type(outer.ty)),
+        _ => None,
+    }
+}
 
 impl<'db> Checker<'db> {
     /// What a `using A::name;` in another item stands for.
@@ -18,11 +38,9 @@ impl<'db> Checker<'db> {
         query: Query<'db>,
         this: Option<Operand<'db>>,
     ) -> Found<'db> {
-        let Some((ast, decl)) = using.syntax(self.db) else { return Found::Nothing };
-        let Node::Scoped { scope, .. } = ast[decl.ty] else { return Found::Nothing };
-        let namespace = match Checker::new(self.db, using).lookup(scope, Want::Scope) {
-            Found::Namespace(namespace) => namespace,
-            Found::Type(outer) if let Some(base) = self.as_used_base(using, outer.ty) => {
+        let namespace = match used_scope(self.db, using) {
+            Some(UsedScope::Namespace(namespace)) => namespace,
+            &Some(UsedScope::Type(outer)) if let Some(base) = self.as_used_base(using, outer) => {
                 return self.in_record(base, query, this).unwrap_or(Found::Nothing);
             }
             _ => return Found::Nothing,
@@ -31,10 +49,20 @@ impl<'db> Checker<'db> {
             .resolved
             .candidates(query.name)
             .iter()
-            .filter(|it| it.namespace == namespace && it.kind != DeclKind::UsingName);
+            .filter(|it| it.namespace == *namespace && it.kind != DeclKind::UsingName);
         self.choose(others, query, None)
-            .or_else(|| self.predeclared(&namespace, query))
+            .or_else(|| self.predeclared(namespace, query))
             .unwrap_or(Found::Nothing)
+    }
+
+    /// What `through_using` has found, once it is known that the name means this `using`.
+    pub(super) fn settle_using(&mut self, using: Entity<'db>, found: Found<'db>) -> Found<'db> {
+        if let Found::Nothing = found {
+            let message = format!("the `using` of `{}` leads to nothing here", using.name(self.db));
+            let site = using.name_site(self.db);
+            self.error(Code::UnknownName, message).related(site, "it is here");
+        }
+        found
     }
 
     pub(super) fn check_using(&mut self, decl: &ast::Decl) {

@@ -196,12 +196,12 @@ impl<'db> HlslProgram<'db> {
         match entity.symbol(db) {
             Symbol::Record(_) => details.layouts = self.layouts(Ty::Struct(entity)),
             Symbol::Alias(it) => details.layouts = self.layouts(it.ty),
-            Symbol::Constant(ty, value) => details.value = Some(value.summary(db, ty.lowered(db))),
+            Symbol::Constant(ty, value) => details.value = Some(value.display(db, ty.lowered(db))),
             Symbol::Specialization(ty)
                 if let Meaning::Override(it) = entity.meaning(db)
                     && let Some(Setting::Known(value)) = &it.default =>
             {
-                details.value = Some(value.summary(db, ty.lowered(db)));
+                details.value = Some(value.display(db, ty.lowered(db)));
             }
             Symbol::Variable(it) if it.slot.is_some() => details.binding = self.binding(entity),
             Symbol::Block(..) => {

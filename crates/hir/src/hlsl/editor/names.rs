@@ -148,7 +148,7 @@ impl<'db> Naming<'_, 'db> {
         let (db, function) = (self.program.db, self.inside.extents.ast[id].parent?);
         self.inside.entities(function).iter().all(|it| !it.is_instance(db)).then_some(())?;
         let (ty, value) = self.inside.probes(function).first()?.local(id)?;
-        (ty != Ty::Error).then(|| (ty, value.map(|it| it.summary(db, ty.lowered(db)))))
+        (ty != Ty::Error).then(|| (ty, value.map(|it| it.display(db, ty.lowered(db)))))
     }
 
     fn local(&mut self, span: Span, id: DeclId) -> Option<Name> {

@@ -59,7 +59,7 @@ impl<'db> Probe<'db> {
 
     pub fn value(&self, typed: Typed<'db>) -> Option<String> {
         let value = self.0.known(&typed.0).filter(|_| !typed.0.is_error())?;
-        Some(value.summary(self.0.db, typed.0.ty))
+        Some(value.display(self.0.db, typed.0.ty))
     }
 }
 

@@ -71,9 +71,9 @@ impl WgslProgram<'_> {
     pub(super) fn item_details(&self, item: Item) -> Details {
         let (db, mut details) = (self.db, Details::of(self.item_signature(item)));
         match self.is_sound(item).then(|| item.meaning(db)) {
-            Some(Meaning::Const(ty, value)) => details.value = Some(value.summary(db, *ty)),
+            Some(Meaning::Const(ty, value)) => details.value = Some(value.display(db, *ty)),
             Some(Meaning::Override(it)) if let Some(Setting::Known(value)) = &it.default => {
-                details.value = Some(value.summary(db, Type::Scalar(it.scalar)));
+                details.value = Some(value.display(db, Type::Scalar(it.scalar)));
             }
             Some(Meaning::Global(it)) => details.binding = it.binding,
             Some(Meaning::Type(it)) if it.pointer.is_none() => details.layouts = layouts(db, it.ty),

@@ -5,7 +5,7 @@ use crate::hlsl::Kind;
 use crate::hlsl::ast::{List, Modifiers as M, Node, NodeId};
 
 /// How far to look for the end of a list of template arguments.
-const MAX_LOOKAHEAD: u32 = 256;
+const MAX_LOOKAHEAD: u32 = 1024;
 
 impl Parser<'_> {
     fn modifier_at(&self, at: u32) -> Option<M> {
