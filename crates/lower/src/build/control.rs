@@ -20,7 +20,7 @@ pub(super) struct Control {
     guards: Vec<Target>,
     /// Inside a loop's continuing block, how many `breaks` there are around it.
     pub continuing_base: Option<usize>,
-    merges_returns: bool,
+    pub merges_returns: bool,
     depth: u32,
 }
 
@@ -36,36 +36,11 @@ pub(super) struct Target {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
     /// What the construct gives, or what is being returned.
-    result: Option<ValueId>,
-    is_return: bool,
-}
-
-/// Whether a `return` is inside another statement.
-fn returns_early(block: &Block) -> bool {
-    block
-        .stmts
-        .iter()
-        .any(|stmt| !matches!(stmt, Stmt::Return(_)) && stmt.exits().has(Exits::RETURN))
+    pub result: Option<ValueId>,
+    pub is_return: bool,
 }
 
 impl<'db> Lowerer<'_, 'db> {
-    /// A function gets one return, so that invocations which leave early meet the others again.
-    pub(super) fn function_body(&mut self, block: &Block, result: Type<'db>) {
-        self.result = result;
-        let has_epilogue = self.entry.is_none_or(|entry| !entry.outputs.is_empty())
-            || self.context.discard == Discard::Flag;
-        self.control.merges_returns = has_epilogue && returns_early(block);
-        if self.control.merges_returns {
-            self.open_breakable(Vec::new());
-        }
-        self.block(&block.stmts);
-        self.return_anything();
-        if let Some(exit) = self.control.breaks.pop() {
-            self.control.merges_returns = false;
-            self.leave_breakable(exit);
-        }
-    }
-
     /// Opens a construct that runs once, and that a `break` leaves.
     pub(super) fn open_breakable(&mut self, assigned: Vec<ExprId>) {
         let (exit, default, selector) = (self.target(assigned), self.b.new_block(), self.b.u32(0));
@@ -77,24 +52,6 @@ impl<'db> Lowerer<'_, 'db> {
         self.control.breaks.push(exit);
     }
 
-    /// A return where the language has none, which only a loop that was cut short can reach.
-    fn return_anything(&mut self) {
-        if self.b.current.is_some() {
-            let value = (self.result != Type::Void).then(|| self.b.zero(self.result));
-            self.return_value(value);
-        }
-    }
-
-    fn return_value(&mut self, result: Option<ValueId>) {
-        if self.control.merges_returns {
-            self.break_with(Edge { result, is_return: true });
-        } else if let Some(entry) = self.entry {
-            self.leave_stage(entry, result);
-        } else {
-            self.b.terminate(Merge::None, Terminator::Return(result));
-        }
-    }
-
     pub(super) fn block(&mut self, stmts: &[Stmt]) {
         for stmt in stmts {
             if self.b.current.is_none() {
@@ -102,7 +59,9 @@ impl<'db> Lowerer<'_, 'db> {
             }
             match stmt {
                 Stmt::Evaluate(run) => self.evaluate(*run),
-                Stmt::If { arms, otherwise, region } => self.if_statement(arms, otherwise, *region),
+                Stmt::If { arms, otherwise, region } => {
+                    _ = self.if_statement(arms, otherwise, *region, None)
+                }
                 Stmt::Switch { selector, cases, region } => {
                     self.switch(self.value(*selector), cases, *region)
                 }
@@ -319,10 +278,24 @@ impl<'db> Lowerer<'_, 'db> {
         self.close_branch(target, result)
     }
 
-    fn if_statement(&mut self, arms: &[Arm], otherwise: &Block, region: Run) {
+    /// In a function's [tail](Self::tail), `rest` is what follows, and this gives the function's result.
+    pub(super) fn if_statement(
+        &mut self,
+        arms: &[Arm],
+        otherwise: &Block,
+        region: Run,
+        rest: Option<&[Stmt]>,
+    ) -> Option<ValueId> {
+        let branch = |this: &mut Self, block: &Block| match rest {
+            Some(_) => this.tail(&block.stmts),
+            None => {
+                this.block(&block.stmts);
+                None
+            }
+        };
         let assigned = self.body.assigned(region);
         let mut open = Vec::new();
-        let mut last = otherwise;
+        let mut last = None;
         for (index, arm) in arms.iter().enumerate() {
             self.evaluate(arm.prelude);
             let condition = self.value(arm.condition);
@@ -330,7 +303,10 @@ impl<'db> Lowerer<'_, 'db> {
             match self.b.known(condition) {
                 Some(0) => continue,
                 Some(_) => {}
-                None if index + 1 == arms.len() && otherwise.stmts.is_empty() => {
+                None if index + 1 == arms.len()
+                    && otherwise.stmts.is_empty()
+                    && rest.is_none_or(<[_]>::is_empty) =>
+                {
                     open.push(self.open_branch(condition, true, None, assigned.clone()));
                 }
                 None => {
@@ -342,8 +318,8 @@ impl<'db> Lowerer<'_, 'db> {
                         Terminator::Branch { condition, yes, no },
                     );
                     self.b.begin(yes);
-                    self.block(&arm.block.stmts);
-                    self.jump(&mut target, Edge::default());
+                    let result = branch(self, &arm.block);
+                    self.jump(&mut target, Edge { result, is_return: false });
                     self.restore(&target, &before);
                     self.b.begin(no);
                     open.push(target);
@@ -352,13 +328,18 @@ impl<'db> Lowerer<'_, 'db> {
                     }
                 }
             }
-            last = &arm.block;
+            last = Some(&arm.block);
             break;
         }
-        self.block(&last.stmts);
-        for target in open.into_iter().rev() {
-            self.close_branch(target, None);
+        let mut result = branch(self, last.unwrap_or(otherwise));
+        if let (None, Some(rest @ [_, ..])) = (last, rest) {
+            result = self.tail(rest);
         }
+        for mut target in open.into_iter().rev() {
+            self.jump(&mut target, Edge { result, is_return: false });
+            result = self.leave(&target);
+        }
+        result
     }
 
     fn switch(&mut self, selector: ValueId, cases: &[Case], region: Run) {

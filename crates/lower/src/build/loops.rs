@@ -2,13 +2,11 @@
 //!
 //! A driver may assume that a loop ends, and on that ground delete bounds checks.
 
-use relight_hir::{Block, ExprId, Hint, Op, Run, Scalar, Stmt, Type};
+use relight_hir::{Block, ExprId, Hint, Op, Run, Stmt, Type};
 
 use super::Lowerer;
-use crate::ir::{BlockId, InstKind, Merge, Terminator, ValueId};
-
-/// A condition that every iteration tests, and the value of it that leaves the loop.
-type ExitTest = (ValueId, bool);
+use super::bounds::exit_test;
+use crate::ir::{BlockId, Merge, Terminator, ValueId};
 
 impl Lowerer<'_, '_> {
     pub(super) fn loop_statement(
@@ -21,6 +19,7 @@ impl Lowerer<'_, '_> {
         let exit = self.target(self.body.assigned(region));
         let latch = self.target(self.body.assigned_before_continuing(body, region));
         let variables = exit.variables.clone();
+        let rising = self.rising_variable(&variables, continuing, region);
         let header = self.begin_header();
         let start_phi = |it: &ExprId| {
             let initial = self.variables[it.index()];
@@ -29,6 +28,8 @@ impl Lowerer<'_, '_> {
             self.variables[it.index()]
         };
         let phis: Vec<_> = variables.iter().map(start_phi).collect();
+        let (rising, outer_ceilings) =
+            (rising.map(|it| self.variables[it.index()]), self.ceilings.len());
         let first = self.b.new_block();
         self.b.hint(hint);
         self.b.terminate(
@@ -44,7 +45,12 @@ impl Lowerer<'_, '_> {
             let always_runs = self.b.current.is_some()
                 && self.control.continues.last().is_some_and(|it| it.edges.is_empty());
             self.block(std::slice::from_ref(stmt));
-            tests.extend(self.exit_test(stmt).filter(|_| always_runs));
+            if let Some(test) = exit_test(stmt).filter(|_| always_runs && self.policy.memory_safety)
+            {
+                let start = tests.len();
+                self.add_comparisons(test, &mut tests);
+                tests[start..].iter().for_each(|it| self.note_ceiling(it, rising));
+            }
         }
         self.continue_loop();
 
@@ -58,10 +64,11 @@ impl Lowerer<'_, '_> {
             for (variable, &phi) in variables.iter().zip(&phis) {
                 self.b.close_phi(phi, self.variables[variable.index()]);
             }
-            last_test = last.and_then(|stmt| self.exit_test(stmt));
-            if self.policy.memory_safety
-                && !tests.iter().chain(&last_test).any(|&test| self.must_pass(test, &phis))
-            {
+            if let Some(test) = last.and_then(exit_test) {
+                last_test = Some((self.value(test.0), test.1));
+                self.add_comparisons(test, &mut tests);
+            }
+            if self.policy.memory_safety && !tests.iter().any(|it| self.must_fail(it, &phis)) {
                 let spent = self.count_down(header);
                 let (condition, when) = last_test.unwrap_or((spent, true));
                 let leaves = if when { condition } else { self.b.unary(Op::Not, condition) };
@@ -71,6 +78,7 @@ impl Lowerer<'_, '_> {
                 ));
             }
         }
+        self.ceilings.truncate(outer_ceilings);
         match last_test {
             Some((condition, when)) => self.break_or_go_to(condition, when, header),
             None => self.b.terminate(Merge::None, Terminator::Jump(header)),
@@ -84,60 +92,6 @@ impl Lowerer<'_, '_> {
         self.b.terminate(Merge::None, Terminator::Jump(header));
         self.b.begin(header);
         header
-    }
-
-    fn exit_test(&self, stmt: &Stmt) -> Option<ExitTest> {
-        let breaks = |block: &Block| block.stmts == [Stmt::Break];
-        match stmt {
-            Stmt::BreakIf { condition, when } => Some((self.value(*condition), *when)),
-            Stmt::If { arms, .. } if breaks(&arms.first()?.block) => {
-                Some((self.value(arms[0].condition), true))
-            }
-            Stmt::If { arms, otherwise, .. } if arms.len() == 1 && breaks(otherwise) => {
-                Some((self.value(arms[0].condition), false))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether the test compares a counter with a bound that the counter cannot step over.
-    fn must_pass(&self, (mut condition, mut leaves_when): ExitTest, phis: &[ValueId]) -> bool {
-        let f = &self.b.f;
-        while f[condition].kind == InstKind::Op(Op::Not) {
-            (condition, leaves_when) = (f.args(condition)[0], !leaves_when);
-        }
-        let (InstKind::Op(op), &[counter, bound]) = (f[condition].kind, f.args(condition)) else {
-            return false;
-        };
-        let Type::Scalar(scalar @ (Scalar::I32 | Scalar::U32)) = f[counter].ty else {
-            return false;
-        };
-        // The loop goes on while the counter is below, or above, the bound.
-        let (rises, is_strict) = match (op, leaves_when) {
-            (Op::Less, false) | (Op::GreaterEqual, true) => (true, true),
-            (Op::LessEqual, false) | (Op::Greater, true) => (true, false),
-            (Op::Greater, false) | (Op::LessEqual, true) => (false, true),
-            (Op::GreaterEqual, false) | (Op::Less, true) => (false, false),
-            _ => return false,
-        };
-        let Some(&phi) = phis.iter().find(|&&phi| phi == counter || f.args(phi)[1] == counter)
-        else {
-            return false;
-        };
-        let next = f.args(phi)[1];
-        let step = match (f[next].kind, f.args(next)) {
-            (InstKind::Op(Op::Add), &[from, step]) if from == phi => self.b.known(step),
-            (InstKind::Op(Op::Subtract), &[from, step]) if from == phi => {
-                self.b.known(step).map(|it| -it)
-            }
-            _ => None,
-        };
-        let Some(step) = step.filter(|&step| step != 0 && (step > 0) == rises) else {
-            return false;
-        };
-        let (low, high) = scalar.range();
-        is_strict && step.abs() == 1
-            || self.b.known(bound).is_some_and(|bound| (low..=high).contains(&(bound + step)))
     }
 
     /// Steps a 64-bit counter, and returns whether it has run out. Counting up hung some drivers.

@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod bit_widths;
+mod bounds;
 mod builder;
 mod calls;
 mod control;
@@ -18,6 +19,7 @@ mod places;
 mod promotion;
 mod raw_memory;
 mod references;
+mod returns;
 mod unrolling;
 
 use relight_hir::{Body, Db, Decl, EntryPoint, ExprId, Exprs, Policy, Type};
@@ -44,6 +46,8 @@ struct Lowerer<'a, 'db> {
     variables: Vec<ValueId>,
     places: Vec<Place<'db>>,
     control: Control,
+    /// The highest values of the counters of the loops around this point.
+    ceilings: Vec<(ValueId, i128)>,
     globals: FxHashMap<Decl, PlaceId>,
     /// The overrides that have been computed where they dominate everything.
     overrides: FxHashMap<Decl, ValueId>,
@@ -102,6 +106,7 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             variables: vec![ValueId::default(); count],
             places: Vec::with_capacity(count / 2 + 4),
             control: Control::default(),
+            ceilings: Vec::new(),
             globals: FxHashMap::default(),
             overrides: FxHashMap::default(),
             tables: FxHashMap::default(),

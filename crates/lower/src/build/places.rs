@@ -218,20 +218,6 @@ impl<'db> Lowerer<'_, 'db> {
         self.b.with_number(Op::Min, index, (count - 1).into())
     }
 
-    /// The highest value of an integer that is plainly not negative.
-    fn upper_bound(&self, value: ValueId) -> Option<i128> {
-        let known = |value| self.b.known(value).filter(|&it| it >= 0);
-        let is_unsigned = self.b.ty(value) == Type::U32;
-        match (self.b.f[value].kind, self.b.f.args(value)) {
-            (InstKind::Op(Op::And), &[a, b]) => known(a).or(known(b)),
-            (InstKind::Op(Op::Min), &[a, b]) if is_unsigned => known(a).or(known(b)),
-            (InstKind::Op(Op::Remainder), &[_, b]) if is_unsigned => {
-                known(b).filter(|&it| it > 0).map(|it| it - 1)
-            }
-            _ => known(value),
-        }
-    }
-
     /// The element count of an array, or the size of untyped memory.
     pub(super) fn length(&mut self, place: PlaceId) -> ValueId {
         let Place { ty, home, .. } = self.at(place);
