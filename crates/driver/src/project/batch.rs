@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::destination::{Inputs, clash};
 use super::job::Product;
+use super::patterns::or_current;
 use super::{Destination, Job, depfile};
 use crate::disk::resolved;
 use crate::{Compiler, Diagnostic, Error, ErrorKind};
@@ -80,7 +81,7 @@ impl<'a> Batch<'a> {
     ///
     /// If two outputs are one file, or the depfile cannot be written. A job's failure is in the report.
     pub fn run(&self, compiler: &Compiler) -> Result<Report, Error> {
-        self.check_outputs()?;
+        let shares_stream = self.check_outputs()?;
         let done = AtomicUsize::new(0);
         let products = compiler.in_parallel(self.jobs, |snapshot, job| {
             let product = job.produce(snapshot);
@@ -88,27 +89,34 @@ impl<'a> Batch<'a> {
             product
         });
         let inputs = Inputs::new(compiler.paths());
-        let (mut outcomes, mut seen, mut rules) = (Vec::new(), HashSet::new(), String::new());
-        for (job, product) in self.jobs.iter().zip(products) {
+        let finish = |&(job, product): &(&Job, &Result<Product, Error>)| {
             let mut outcome = Outcome::default();
-            let all = product.as_ref().map_or_else(Error::diagnostics, |it| &it.warnings);
-            outcome.diagnostics.extend(all.iter().filter(|it| seen.insert(identity(it))).cloned());
-            let finish = |product: Product| {
+            let write_all = |product: &Product| {
                 for ((_, output), bytes) in job.outputs.iter().zip(&product.contents) {
                     outcome
                         .written
                         .extend(self.write(output, bytes, &inputs)?.then(|| output.clone()));
                 }
-                if self.depfile.is_some() {
-                    rules += &depfile::rule(job, &product.files);
-                }
                 Ok(())
             };
-            outcome.error = product.and_then(finish).err();
-            outcomes.push(outcome);
+            outcome.error = product.as_ref().map_err(Error::clone).and_then(write_all).err();
+            outcome
+        };
+        let made: Vec<_> = self.jobs.iter().zip(&products).collect();
+        let mut outcomes = if shares_stream {
+            made.iter().map(finish).collect()
+        } else {
+            compiler.in_parallel(&made, |_, it| finish(it))
+        };
+        let mut seen = HashSet::new();
+        for (outcome, product) in outcomes.iter_mut().zip(&products) {
+            let all = product.as_ref().map_or_else(Error::diagnostics, |it| &it.warnings);
+            outcome.diagnostics.extend(all.iter().filter(|it| seen.insert(identity(it))).cloned());
         }
         let report = Report { outcomes };
         if let Some(depfile) = self.depfile.as_ref().filter(|_| report.errors().next().is_none()) {
+            let all = self.jobs.iter().zip(products.iter().flatten());
+            let rules: String = all.map(|(job, it)| depfile::rule(job, &it.files)).collect();
             self.write(depfile, rules.as_bytes(), &inputs)?;
         }
         Ok(report)
@@ -119,28 +127,39 @@ impl<'a> Batch<'a> {
         result.map_err(|error| Error::new(ErrorKind::Io, format!("cannot write {output}: {error}")))
     }
 
-    fn check_outputs(&self) -> Result<(), Error> {
+    /// Returns whether outputs share a stream or a device, and so must be written in order.
+    fn check_outputs(&self) -> Result<bool, Error> {
         let outputs =
             self.jobs.iter().flat_map(|job| job.outputs.iter().map(move |it| (Some(job), &it.1)));
         let all: Vec<_> = outputs.chain(self.depfile.iter().map(|it| (None, it))).collect();
         if all.len() < 2 {
-            return Ok(());
+            return Ok(false);
         }
         let name = |job: Option<&Job>| job.map_or("the depfile".to_owned(), Job::to_string);
-        let mut taken = HashMap::new();
+        let (mut taken, mut folders, mut shares_stream) = (HashMap::new(), HashMap::new(), false);
         for (job, output) in all {
-            let Destination::File(path) = output else { continue };
-            let mut file = resolved(path).into_os_string();
+            let Destination::File(path) = output else {
+                shares_stream = true;
+                continue;
+            };
+            let file = match path.parent().zip(path.file_name()).filter(|_| !path.is_symlink()) {
+                Some((folder, name)) => {
+                    folders.entry(folder).or_insert_with(|| resolved(or_current(folder))).join(name)
+                }
+                None => resolved(path),
+            };
+            let mut file = file.into_os_string();
             if cfg!(any(windows, target_os = "macos")) {
                 file.make_ascii_lowercase();
             }
+            let Some(other) = taken.insert(file, job) else { continue };
             // A device, such as the one that discards everything, can be shared.
-            let is_device = || path.metadata().is_ok_and(|it| !it.is_file());
-            if let Some(other) = taken.insert(file, job).filter(|_| !is_device()) {
+            if !path.metadata().is_ok_and(|it| !it.is_file()) {
                 return Err(Error::new(ErrorKind::Io, clash(&name(other), &name(job), output)));
             }
+            shares_stream = true;
         }
-        Ok(())
+        Ok(shares_stream)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Writing an output so that a failure leaves the old file whole, and no input is lost.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::SystemTime;
 use std::{fmt, fs};
 
@@ -46,12 +46,12 @@ fn stamp(metadata: &fs::Metadata) -> Stamp {
 /// The files that must not be replaced.
 pub(super) struct Inputs {
     paths: Vec<PathBuf>,
-    by_stamp: OnceCell<HashMap<Stamp, Vec<usize>>>,
+    by_stamp: OnceLock<HashMap<Stamp, Vec<usize>>>,
 }
 
 impl Inputs {
     pub fn new(paths: Vec<PathBuf>) -> Self {
-        Self { paths, by_stamp: OnceCell::new() }
+        Self { paths, by_stamp: OnceLock::new() }
     }
 
     fn find(&self, resolved_path: &Path, metadata: &fs::Metadata) -> Option<&PathBuf> {
@@ -111,7 +111,10 @@ impl Destination {
             Err(_) => path.clone(),
         };
         let folder = super::patterns::or_current(path.parent().unwrap_or(Path::new("")));
-        fs::create_dir_all(folder)?;
+        // Even a needless attempt would lock the folder against the other threads.
+        if !folder.is_dir() {
+            fs::create_dir_all(folder)?;
+        }
         // Opened here, as a temporary file's own permissions would hide the output from other users.
         let mut file =
             tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
