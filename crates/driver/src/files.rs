@@ -54,13 +54,10 @@ impl SourceFile {
         let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (config, host.folders.clone());
         let new = |(config, _): &(Config, _)| {
-            let fixed = salsa::Durability::NEVER_CHANGE;
             let mut elders = self.elders.lock().unwrap_or_else(PoisonError::into_inner);
             let family = (config.family(), host.folders.clone());
             let (main, elder) = (host.files.source(db, path), elders.get(&family).copied());
-            let unit = Unit::builder(main, config.clone(), Arc::new(host), elder)
-                .durability(fixed)
-                .new(db);
+            let unit = Unit::create(db, main, config.clone(), Arc::new(host), elder);
             elders.entry(family).or_insert(unit);
             unit
         };

@@ -21,9 +21,14 @@ pub(crate) struct TreeBuilder<'a> {
     shared: FxHashMap<&'a str, GreenNode>,
 }
 
+#[inline(never)]
+fn fill<'a>(slot: &'a mut Option<GreenToken>, kind: SyntaxKind, text: &str) -> &'a mut GreenToken {
+    slot.insert(GreenToken::new(kind, text))
+}
+
 impl<'a> TreeBuilder<'a> {
     pub(crate) fn new(token_count: usize) -> Self {
-        let slots = (token_count / 4).clamp(16, 2048).next_power_of_two();
+        let slots = (token_count / 2).clamp(32, 2048).next_power_of_two();
         Self {
             pending: Vec::with_capacity(64),
             fixed: [const { None }; _],
@@ -35,8 +40,10 @@ impl<'a> TreeBuilder<'a> {
     /// Every token of this kind that is added this way must have the same text.
     #[inline]
     pub(crate) fn fixed_token(&mut self, kind: SyntaxKind, text: impl FnOnce() -> &'static str) {
-        let token =
-            self.fixed[usize::from(kind.0)].get_or_insert_with(|| GreenToken::new(kind, text()));
+        let token = match &mut self.fixed[usize::from(kind.0) % MAX_TOKEN_KINDS] {
+            Some(token) => token,
+            slot => fill(slot, kind, text()),
+        };
         self.pending.push(token.clone().into());
     }
 
@@ -46,7 +53,7 @@ impl<'a> TreeBuilder<'a> {
         let index = hasher.finish() as usize & (self.cache.len() - 1);
         let token = match &mut self.cache[index] {
             Some(token) if token.kind() == kind && token.text() == text => token,
-            slot => slot.insert(GreenToken::new(kind, text)),
+            slot => fill(slot, kind, text),
         };
         self.pending.push(token.clone().into());
     }

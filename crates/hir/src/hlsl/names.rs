@@ -32,17 +32,42 @@ pub(super) struct Candidate<'db> {
 
 impl<'db> Candidate<'db> {
     pub fn new(entity: Entity<'db>, decl: &ast::Decl, namespace: &SmolStr) -> Self {
+        Self { entity: Some(entity), ..Self::without_entity(decl, namespace) }
+    }
+
+    fn without_entity(decl: &ast::Decl, namespace: &SmolStr) -> Self {
         let is_specialization =
             decl.arguments.is_some() || decl.parameters.as_ref().is_some_and(Vec::is_empty);
         Self {
             namespace: namespace.clone(),
-            entity: Some(entity),
+            entity: None,
             kind: decl.kind,
             is_template: decl.parameters.as_ref().is_some_and(|it| !it.is_empty()),
             is_definition: decl.is_complete || decl.value != NodeId::NONE,
             is_hidden: is_specialization || decl.scope != NodeId::NONE,
             is_later: false,
         }
+    }
+}
+
+/// Whether the names inside it belong to the scope around it.
+fn is_transparent(decl: &ast::Decl) -> bool {
+    matches!(decl.kind, DeclKind::ConstantBuffer | DeclKind::TextureBuffer)
+        || decl.kind == DeclKind::Enum && !decl.is_complete
+}
+
+/// The declaration of an item that has only one.
+#[derive(Debug, PartialEq, Eq, SalsaValue)]
+pub struct Sole<'db> {
+    decl: DeclId,
+    candidate: Candidate<'db>,
+}
+
+impl Sole<'_> {
+    pub(super) fn of(ast: &ast::Item, namespace: &SmolStr) -> Option<Self> {
+        let [decl] = ast.roots[..] else { return None };
+        (!is_transparent(&ast[decl]) && ast.directives.is_empty())
+            .then(|| Self { decl, candidate: Candidate::without_entity(&ast[decl], namespace) })
     }
 }
 
@@ -59,9 +84,7 @@ pub(super) fn visit_declared<'db>(
         let decl = &ast[id];
         let entity = parent.map_or_else(|| Entity::root(db, item, id), |it| it.child(db, item, id));
         visit(&ast[decl.name], Candidate::new(entity, decl, namespace));
-        if matches!(decl.kind, DeclKind::ConstantBuffer | DeclKind::TextureBuffer)
-            || decl.kind == DeclKind::Enum && !decl.is_complete
-        {
+        if is_transparent(decl) {
             visit_declared(db, item, Some(entity), &decl.children, visit);
         }
     }
@@ -153,7 +176,7 @@ pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Scope<'db> {
     scope.by_name.reserve(items.len());
     scope.positions.extend(items.iter().copied().zip(0..));
     for (position, &item) in (0..).zip(items) {
-        let (ast, namespace) = (item.ast(db), item.namespace(db));
+        let namespace = item.namespace(db);
         for (inner, outer) in enclosing(namespace).zip(enclosing(namespace).skip(1)) {
             if !scope.has_namespace(inner) {
                 let kind = DeclKind::UsingNamespace;
@@ -169,6 +192,12 @@ pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Scope<'db> {
                 scope.add(inner[outer.len()..].trim_end_matches(':'), position, candidate);
             }
         }
+        if let Some(Sole { decl, candidate }) = item.sole(db) {
+            let entity = Some(Entity::root(db, item, *decl));
+            scope.add(item.name(db), position, Candidate { entity, ..candidate.clone() });
+            continue;
+        }
+        let ast = item.ast(db);
         visit_declared(db, item, None, &ast.roots, &mut |name, candidate| {
             scope.add(name, position, candidate)
         });

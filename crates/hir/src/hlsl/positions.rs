@@ -49,7 +49,7 @@ impl<'db> Positions<'db> {
     fn position(&self, origin: Origin) -> Position {
         let file = self.files.get(origin.file as usize).copied();
         Position {
-            file: file.ok_or_else(|| Arc::new(self.unit.config(self.db).macros())),
+            file: file.ok_or_else(|| self.unit.macros(self.db).0.clone()),
             span: origin.start as usize..origin.end as usize,
         }
     }

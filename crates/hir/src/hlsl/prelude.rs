@@ -91,12 +91,12 @@ fn section<'db>(db: &'db dyn Db, unit: Unit, index: usize) -> Section<'db> {
         &arena,
     );
     let mut declared = Vec::new();
-    for piece in syntax::cut(&expanded.tokens, objects::is_type_name, false).pieces {
+    syntax::cut(&expanded.tokens, objects::is_type_name, false, &mut |piece| {
         let (item, ast) = Item::from_piece(db, unit, piece, true);
         debug_assert_eq!(ast.errors, [], "in {text}");
         visit_declared(db, item, None, &ast.roots, &mut |name, it| {
             declared.push((format!("{}{name}", it.namespace), it))
         });
-    }
+    });
     Section(declared)
 }

@@ -1,16 +1,19 @@
 //! The inputs, and the query that turns them into items.
 
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use relight_syntax::hlsl::{
-    self as syntax, Arena, Chunk, Expanded, Lexed, Piece, Problem, SourceMap, Trace, ast,
+    self as syntax, Arena, BadNamespace, Chunk, Expanded, Lexed, Piece, Problem, SourceMap, Trace,
+    ast,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use salsa::SalsaValue;
 use smol_str::SmolStr;
 
 use super::entity::{Entity, Key};
+use super::names::Sole;
 use super::{Config, Version, objects};
 use crate::{Code, Db, Diagnostic, Host, Severity, Site, Source, without_dots};
 
@@ -23,9 +26,25 @@ pub struct Unit {
     /// An older unit of the same [`Config::family`], whose items this one uses where it can.
     #[returns(copy)]
     pub elder: Option<Unit>,
+    /// The text that defines the macros of the options, and its tokens.
+    pub(super) macros: (Arc<String>, Lexed),
 }
 
 impl Unit {
+    pub fn create(
+        db: &dyn Db,
+        main: Source,
+        config: Config,
+        host: Arc<dyn Host>,
+        elder: Option<Self>,
+    ) -> Self {
+        let text = config.macros();
+        let lexed = syntax::lex(&text);
+        Self::builder(main, config, host, elder, (Arc::new(text), lexed))
+            .durability(salsa::Durability::NEVER_CHANGE)
+            .new(db)
+    }
+
     /// The owner of what the compiler declares, which must be the same for units that share items.
     pub(super) fn family(self, db: &dyn Db) -> Self {
         self.elder(db).unwrap_or(self)
@@ -62,12 +81,17 @@ pub struct Item<'db> {
     pub(super) unit: Unit,
     /// The namespaces around it, each followed by `::`.
     pub(super) namespace: SmolStr,
-    title: SmolStr,
+    pub(super) name: SmolStr,
+    /// A hash of a function's parameters.
+    signature: u64,
     #[returns(copy)]
     pub(super) is_predeclared: bool,
     #[tracked]
     #[returns(copy)]
     pub(super) text: Text<'db>,
+    /// What it declares, if that is one name. This outlasts edits to a body, and its tree does not.
+    #[tracked]
+    pub(super) sole: Option<Sole<'db>>,
 }
 
 impl<'db> Item<'db> {
@@ -84,12 +108,10 @@ impl<'db> Item<'db> {
         let text = Text::new(db, piece.chunk);
         let ast = parsed(db, text);
         let name = ast.roots.first().map_or("", |&root| &ast[ast[root].name]);
-        let title = if ast.signature().is_empty() {
-            name.into()
-        } else {
-            SmolStr::from_iter([name, ast.signature()])
-        };
-        (Self::new(db, unit, piece.namespace.into(), title, is_predeclared, text), ast)
+        let (signature, namespace) =
+            (FxBuildHasher.hash_one(ast.signature()), piece.namespace.into());
+        let sole = Sole::of(ast, &namespace);
+        (Self::new(db, unit, namespace, name.into(), signature, is_predeclared, text, sole), ast)
     }
 }
 
@@ -142,9 +164,8 @@ pub(super) fn expansion<'db>(db: &'db dyn Db, unit: Unit) -> Expansion<'db> {
     }
 
     let token = |index: usize| site(problems.len() + index);
-    let pieces =
-        syntax::cut(&tokens, objects::is_type_name, unit.config(db).version < Version::V2021);
-    for piece in pieces.pieces {
+    let leaks = unit.config(db).version < Version::V2021;
+    let flaw = syntax::cut(&tokens, objects::is_type_name, leaks, &mut |piece| {
         let (start, (item, ast)) = (piece.start, Item::from_piece(db, unit, piece, false));
         diagnostics.extend(ast.errors.iter().map(|(at, message)| {
             Diagnostic::error(Code::Syntax, token(start + *at as usize), message)
@@ -159,17 +180,17 @@ pub(super) fn expansion<'db>(db: &'db dyn Db, unit: Unit) -> Expansion<'db> {
         }));
         items.push(item);
         starts.push(start);
-    }
-    diagnostics.extend(pieces.too_deep.map(|at| {
-        let message =
-            format!("namespaces nest deeper than the limit of {}", relight_syntax::MAX_NESTING);
-        Diagnostic::error(Code::Limit, token(at), message)
+    });
+    diagnostics.extend(flaw.map(|flaw| match flaw {
+        BadNamespace::Unclosed(at) => {
+            Diagnostic::error(Code::Syntax, token(at), "this namespace is never closed")
+        }
+        BadNamespace::TooDeep(at) => {
+            let message =
+                format!("namespaces nest deeper than the limit of {}", relight_syntax::MAX_NESTING);
+            Diagnostic::error(Code::Limit, token(at), message)
+        }
     }));
-    diagnostics.extend(
-        pieces
-            .unclosed
-            .map(|at| Diagnostic::error(Code::Syntax, token(at), "this namespace is never closed")),
-    );
     // What follows from a missing file or a wrong branch would only hide the cause. An editor still
     // has a use for the items.
     if problems.iter().any(|problem| problem.is_error) {
@@ -184,8 +205,7 @@ pub(super) fn preprocess(
     unit: Unit,
     trace: Option<&mut Trace>,
 ) -> (Expanded, Vec<Source>) {
-    let (macros, arena) = (unit.config(db).macros(), Arena::default());
-    let lexed = syntax::lex(&macros);
+    let ((text, lexed), arena) = (unit.macros(db), Arena::default());
     let mut search = Search {
         db,
         unit,
@@ -193,7 +213,7 @@ pub(super) fn preprocess(
         opened: FxHashMap::default(),
         found: FxHashMap::default(),
     };
-    let predefined = syntax::File { id: u32::MAX, name: "", text: &macros, lexed: &lexed };
+    let predefined = syntax::File { id: u32::MAX, name: "", text, lexed };
     let files: Vec<_> = std::iter::once(predefined).chain(search.open(unit.main(db))).collect();
     (syntax::preprocess_traced(&files, &mut search, &arena, trace), search.files)
 }

@@ -53,29 +53,33 @@ impl Chunk {
     }
 }
 
-pub struct Piece {
-    pub chunk: Chunk,
+pub struct Piece<'a> {
+    pub chunk: &'a Chunk,
     /// The namespaces around it, each followed by `::`.
-    pub namespace: String,
+    pub namespace: &'a str,
     /// The index of its first token.
     pub start: usize,
 }
 
-#[derive(Default)]
-pub struct Pieces {
-    pub pieces: Vec<Piece>,
-    /// The token that opens a namespace which is never closed.
-    pub unclosed: Option<usize>,
-    /// The token that opens a namespace past [`MAX_NESTING`]. No pieces follow it.
-    pub too_deep: Option<usize>,
+/// Each holds the token that opens it.
+pub enum BadNamespace {
+    Unclosed(usize),
+    /// It is past [`MAX_NESTING`]. No pieces follow it.
+    TooDeep(usize),
 }
 
 /// `is_type` knows the predeclared types.
-pub fn cut(tokens: &Chunk, is_type: fn(&str) -> bool, leaks_loop_variables: bool) -> Pieces {
+pub fn cut(
+    tokens: &Chunk,
+    is_type: fn(&str) -> bool,
+    leaks_loop_variables: bool,
+    visit: &mut dyn FnMut(Piece),
+) -> Option<BadNamespace> {
     let (orders, count) = (&tokens.orders, tokens.token_count());
     let mut cutter = Cutter { tokens, is_type, known: FxHashMap::default() };
-    let (mut out, mut namespace, mut open, mut at) =
-        (Pieces::default(), String::new(), Vec::new(), 0);
+    let (mut namespace, mut open, mut at) = (String::new(), Vec::new(), 0);
+    // Most pieces have been seen before, and need no memory of their own.
+    let mut chunk = Chunk { leaks_loop_variables, ..Chunk::default() };
     while at < count {
         if let Some(brace) = cutter.namespace_start(at) {
             open.push((namespace.len(), at));
@@ -83,7 +87,7 @@ pub fn cut(tokens: &Chunk, is_type: fn(&str) -> bool, leaks_loop_variables: bool
                 namespace.extend([cutter.text(name), "::"]);
             }
             if namespace.matches("::").count() > MAX_NESTING as usize {
-                return Pieces { too_deep: Some(at), ..out };
+                return Some(BadNamespace::TooDeep(at));
             }
             at = brace + 1;
         } else if let (Kind::RBrace, Some(&(length, _))) = (cutter.kind(at), open.last()) {
@@ -94,17 +98,15 @@ pub fn cut(tokens: &Chunk, is_type: fn(&str) -> bool, leaks_loop_variables: bool
             at += 1;
         } else {
             let end = cutter.end_of_item(at).min(count);
-            let mut chunk = cutter.chunk(at, end);
+            cutter.fill(&mut chunk, at, end);
             let first = orders.partition_point(|&(from, _)| from as usize <= at).saturating_sub(1);
             let inside = orders[first..].iter().take_while(|&&(from, _)| (from as usize) < end);
             chunk.orders = inside.map(|&(from, it)| (from.saturating_sub(at as u32), it)).collect();
-            chunk.leaks_loop_variables = leaks_loop_variables;
-            out.pieces.push(Piece { chunk, namespace: namespace.clone(), start: at });
+            visit(Piece { chunk: &chunk, namespace: &namespace, start: at });
             at = end;
         }
     }
-    out.unclosed = open.last().map(|&(_, at)| at);
-    out
+    open.last().map(|&(_, at)| BadNamespace::Unclosed(at))
 }
 
 struct Cutter<'a> {
@@ -134,6 +136,18 @@ impl<'a> Cutter<'a> {
         let (mut depth, mut angles) = (0u32, 0u32);
         let (mut has_body, mut has_value, mut in_annotations) = (false, false, false);
         for (at, &kind) in self.tokens.kinds.iter().enumerate().skip(start) {
+            let is_bracket = matches!(
+                kind,
+                Kind::LParen
+                    | Kind::LBracket
+                    | Kind::LBrace
+                    | Kind::RParen
+                    | Kind::RBracket
+                    | Kind::RBrace
+            );
+            if depth > 0 && !is_bracket {
+                continue;
+            }
             match kind {
                 Kind::LParen | Kind::LBracket | Kind::LBrace => {
                     has_body |= depth == 0 && kind == Kind::LParen;
@@ -142,7 +156,7 @@ impl<'a> Cutter<'a> {
                 Kind::RBrace if depth == 0 => return at.max(start + 1),
                 Kind::RBrace if depth == 1 && has_body && !has_value => return at + 1,
                 Kind::RParen | Kind::RBracket | Kind::RBrace => depth = depth.saturating_sub(1),
-                _ if depth > 0 => {}
+
                 Kind::Ident => match self.text(at) {
                     "struct" | "class" | "enum" | "interface" => has_body = false,
                     "cbuffer" | "tbuffer" | "technique" | "technique10" | "technique11"
@@ -172,17 +186,23 @@ impl<'a> Cutter<'a> {
     }
 
     /// C++ cannot be parsed without knowing what some names are, so this marks them where it matters.
-    fn chunk(&mut self, start: usize, end: usize) -> Chunk {
+    fn fill(&mut self, chunk: &mut Chunk, start: usize, end: usize) {
         let Chunk { text, kinds, ends, .. } = self.tokens;
         let first = start.checked_sub(1).map_or(0, |before| ends[before]);
-        let mut chunk = Chunk {
-            text: text[first as usize..ends[end - 1] as usize].to_owned(),
-            kinds: kinds[start..end].to_vec(),
-            ends: ends[start..end].iter().map(|it| it - first).collect(),
-            ..Chunk::default()
+        text[first as usize..ends[end - 1] as usize].clone_into(&mut chunk.text);
+        kinds[start..end].clone_into(&mut chunk.kinds);
+        chunk.ends.clear();
+        chunk.ends.extend(ends[start..end].iter().map(|it| it - first));
+        // Without branches, as no processor can predict them here.
+        let matters = |kind, next| {
+            (kind == Kind::Ident)
+                & matches!(next, Kind::Ident | Kind::ColonColon | Kind::RParen | Kind::Less)
         };
-        for (at, kind) in (start..).zip(&mut chunk.kinds).filter(|it| *it.1 == Kind::Ident) {
-            match self.kind(at + 1) {
+        for ((at, kind), &next) in (start..).zip(&mut chunk.kinds).zip(&kinds[start + 1..]) {
+            if !matters(*kind, next) {
+                continue;
+            }
+            match next {
                 Kind::Ident | Kind::ColonColon => self.note_declaration(at),
                 Kind::RParen
                     if !matches!(
@@ -202,7 +222,6 @@ impl<'a> Cutter<'a> {
                 _ => {}
             }
         }
-        chunk
     }
 
     #[inline]

@@ -8,7 +8,7 @@ mod lexer;
 mod literal;
 mod preprocess;
 
-pub use chunk::{Chunk, Piece, Pieces, cut};
+pub use chunk::{BadNamespace, Chunk, Piece, cut};
 pub use grammar::{attribute_names, parse};
 pub use kind::Kind;
 pub use lexer::{Lexed, lex};

@@ -123,36 +123,53 @@ impl<'a> Parser<'a> {
         self.current == kind
     }
 
-    #[inline]
+    #[inline(never)]
     fn add_tokens_before(&mut self, end: usize) {
         while self.next < end {
-            let kind = self.tokens[self.next].kind;
-            if kind.is_fixed() {
-                self.tree.fixed_token(kind.into(), || kind.spelling());
-            } else {
-                self.add_token(kind);
-            }
-            self.next += 1;
+            self.add_token();
         }
     }
 
-    fn add_token(&mut self, kind: SyntaxKind) {
-        let span = self.span(self.next);
-        if kind == UnclosedComment {
-            let message = "this comment has no closing `*/`".to_owned();
-            self.errors.push(SyntaxError { span: span.start..span.start + 2, message });
-            self.recovering = true;
+    #[inline(always)]
+    fn add_token(&mut self) {
+        let [Token { kind, start }, Token { start: end, .. }] =
+            self.tokens[self.next..self.next + 2]
+        else {
+            return;
+        };
+        let span = start as usize..end as usize;
+        self.next += 1;
+        if kind.is_fixed() {
+            self.tree.fixed_token(kind.into(), || kind.spelling());
+        } else if span.len() == 1 && self.text.as_bytes()[span.start] == b' ' {
+            self.tree.fixed_token(kind.into(), || " ");
+        } else {
+            if kind == UnclosedComment {
+                self.report_unclosed_comment(span.start);
+            }
+            self.tree.token(kind.into(), &self.text[span]);
         }
-        match &self.text[span] {
-            " " => self.tree.fixed_token(kind.into(), || " "),
-            text => self.tree.token(kind.into(), text),
-        }
+    }
+
+    #[cold]
+    fn report_unclosed_comment(&mut self, start: usize) {
+        let message = "this comment has no closing `*/`".to_owned();
+        self.errors.push(SyntaxError { span: start..start + 2, message });
+        self.recovering = true;
     }
 
     pub fn bump(&mut self) {
         debug_assert!(!self.at(Eof));
-        self.add_tokens_before(self.position + 1);
+        self.add_trivia();
+        self.add_token();
         self.settle();
+    }
+
+    #[inline]
+    fn add_trivia(&mut self) {
+        if self.next < self.position {
+            self.add_tokens_before(self.position);
+        }
     }
 
     #[inline]
@@ -176,7 +193,7 @@ impl<'a> Parser<'a> {
     /// Starts a node at the current token, leaving trivia outside it.
     #[inline]
     pub fn start(&mut self) -> Mark {
-        self.add_tokens_before(self.position);
+        self.add_trivia();
         self.tree.mark()
     }
 

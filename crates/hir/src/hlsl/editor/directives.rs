@@ -117,7 +117,7 @@ impl HlslProgram<'_> {
     /// Its `#define`, as it is written.
     pub(super) fn macro_signature(&self, definition: Origin) -> String {
         let Some(File { text, lexed, .. }) = self.file(definition.file) else {
-            let text = self.unit.config(self.db).macros();
+            let (text, _) = self.unit.macros(self.db);
             let line = text[definition.start as usize..].lines().next().unwrap_or_default();
             return format!("#define {}", line.trim_end_matches("/**/").trim_end());
         };

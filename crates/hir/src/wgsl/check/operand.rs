@@ -40,7 +40,7 @@ pub(super) enum Phase {
 impl<'db> Operand<'db> {
     #[inline]
     pub fn is_error(&self) -> bool {
-        self.ty == Type::Error
+        matches!(self.ty, Type::Error)
     }
 
     /// Its type as a plain value. A pointer has none.

@@ -8,6 +8,9 @@ use super::{Declaration, DeclarationId, Feature, Item, List, Node, NodeId, Root,
 use crate::Span;
 use crate::wgsl::{Chunk, Dialect, SyntaxKind as K};
 
+/// The item of a longer text takes the builder's buffers, in place of a copy that fits.
+const MAX_COPIED: usize = 2048;
+
 /// Reuse one for many items, as it keeps its buffers.
 #[derive(Default)]
 pub struct Builder<'a> {
@@ -37,7 +40,7 @@ impl<'a> Builder<'a> {
         self.names.clear();
         // Clearing costs the capacity, which one huge item must not leave to all the rest.
         self.names.shrink_to(1024);
-        self.names.reserve(32);
+        self.names.reserve(32 + usize::from(chunk.node.text_len()).min(1 << 18) / 96);
         self.shadowed.clear();
         (self.scope_start, self.errors) = (0, 0);
         let item = &mut self.item;
@@ -47,6 +50,11 @@ impl<'a> Builder<'a> {
         item.free.clear();
         item.text.clear();
         item.problems.clear();
+        // Growing would copy, and touch twice the memory.
+        let length = usize::from(chunk.node.text_len());
+        item.nodes.reserve(length / 4);
+        item.lists.reserve(length / 12);
+        item.text.reserve(length / 8);
         self.is_plain = chunk.dialect == Dialect::Plain;
 
         let root = Element::root(&chunk.node);
@@ -59,7 +67,7 @@ impl<'a> Builder<'a> {
         self.branches = branches;
         self.item.visibility = self.visibility(root);
         self.item.broken = chunk.is_broken || !self.item.problems.is_empty();
-        self.item.clone()
+        if length > MAX_COPIED { std::mem::take(&mut self.item) } else { self.item.clone() }
     }
 
     /// Where each node of the chunk's item was written, counted from the start of the chunk.
