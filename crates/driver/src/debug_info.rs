@@ -17,7 +17,10 @@ struct Sources {
 
 impl Unit<'_> {
     pub fn language(&self) -> SourceLanguage {
-        if self.hlsl.is_some() { SourceLanguage::Hlsl } else { SourceLanguage::Wgsl }
+        match self.hlsl {
+            Some(_) => SourceLanguage { code: 5, version: 600, swaps_matrices: true },
+            None => SourceLanguage { code: 10, version: 100, swaps_matrices: false },
+        }
     }
 
     /// The module as it is, unless the options ask for debug information.

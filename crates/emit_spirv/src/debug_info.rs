@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rspirv::spirv::{self, Op as S};
+use rspirv::spirv::Op as S;
 
 use crate::Linked;
 use crate::link::{Section, instructions};
@@ -15,9 +15,12 @@ const MAX_TEXT: usize = 4 * (0xFFFF - 4) - 1;
 
 /// What the module is described as having been written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum SourceLanguage {
-    Wgsl,
-    Hlsl,
+pub struct SourceLanguage {
+    /// The operands of `OpSource`.
+    pub code: u32,
+    pub version: u32,
+    /// What the typed form calls a matrix's columns, the source calls its rows.
+    pub swaps_matrices: bool,
 }
 
 pub struct SourceText {
@@ -81,16 +84,13 @@ fn precedes_sources(opcode: S) -> bool {
 }
 
 fn write_sources(out: &mut Section, language: SourceLanguage, files: &[SourceText], first: u32) {
-    let (language, version) = match language {
-        SourceLanguage::Wgsl => (spirv::SourceLanguage::WGSL, 100),
-        SourceLanguage::Hlsl => (spirv::SourceLanguage::HLSL, 600),
-    };
+    let SourceLanguage { code, version, .. } = language;
     for (id, file) in (first..).zip(files) {
         // A zero would end the string.
         let [name, text] = [&file.name, &file.text].map(|it| it.replace('\0', " "));
         out.with_string(S::String, &[id], &name[..name.floor_char_boundary(MAX_TEXT)], &[]);
         let (piece, mut rest) = text.split_at(text.floor_char_boundary(MAX_TEXT));
-        out.with_string(S::Source, &[language as u32, version, id], piece, &[]);
+        out.with_string(S::Source, &[code, version, id], piece, &[]);
         while !rest.is_empty() {
             let piece;
             (piece, rest) = rest.split_at(rest.floor_char_boundary(MAX_TEXT));

@@ -9,7 +9,7 @@ use crate::reflection::{Contents, Member, Struct, Type};
 
 pub(super) struct Types<'db> {
     db: &'db dyn Db,
-    /// What the typed form calls a matrix's columns, the source calls its rows.
+
     swaps_matrices: bool,
     pub structs: Vec<Struct>,
     by_type: FxHashMap<(StructType<'db>, Rules), usize>,
@@ -21,7 +21,7 @@ impl<'db> Types<'db> {
     pub fn new(db: &'db dyn Db, language: SourceLanguage) -> Self {
         Self {
             db,
-            swaps_matrices: language == SourceLanguage::Hlsl,
+            swaps_matrices: language.swaps_matrices,
             structs: Vec::new(),
             by_type: FxHashMap::default(),
             by_layout: FxHashMap::default(),

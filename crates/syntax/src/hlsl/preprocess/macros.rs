@@ -10,6 +10,8 @@ use super::{File, Token};
 use crate::hlsl::Kind;
 use crate::hlsl::lexer::{Lexeme, SPACED, key_of};
 
+const USUAL_COUNT: usize = 200;
+
 pub(super) struct Macro<'a> {
     pub meaning: Meaning<'a>,
     /// Its expansion is being read, so its name does not expand.
@@ -62,7 +64,8 @@ pub(super) struct Macros<'a> {
 impl<'a> Macros<'a> {
     pub fn new() -> Self {
         let filter = Box::new([0; _]);
-        let mut macros = Self { all: Vec::new(), by_name: FxHashMap::default(), filter };
+        let by_name = FxHashMap::with_capacity_and_hasher(USUAL_COUNT, Default::default());
+        let mut macros = Self { all: Vec::with_capacity(USUAL_COUNT), by_name, filter };
         for (name, builtin) in BUILTINS {
             macros.define(name, key_of(name), Meaning::Builtin(builtin));
         }

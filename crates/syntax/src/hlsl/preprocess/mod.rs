@@ -119,7 +119,7 @@ pub fn preprocess_traced<'a>(
         includes,
         trace,
         arena: &arena.0,
-        output: Expanded::default(),
+        output: Expanded::with_room(),
         cursor: Cursor::new(Source { file: first, context: ROOT }),
         includers: Vec::new(),
         open_ids: Vec::new(),

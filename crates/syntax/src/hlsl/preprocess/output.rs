@@ -98,6 +98,16 @@ impl SourceMap {
 }
 
 impl Expanded {
+    /// Room for a typical unit costs nothing until it is used, and growing would copy it all.
+    pub(super) fn with_room() -> Self {
+        const TOKENS: usize = 1 << 14;
+        let mut expanded = Self::default();
+        expanded.tokens.text.reserve(4 * TOKENS);
+        expanded.tokens.kinds.reserve(TOKENS);
+        expanded.tokens.ends.reserve(TOKENS);
+        expanded
+    }
+
     pub(super) fn push(&mut self, token: &Token) {
         let (index, tokens) = (self.tokens.kinds.len() as u32, &mut self.tokens);
         if let Kind::RowMajorPragma | Kind::ColumnMajorPragma = token.kind {

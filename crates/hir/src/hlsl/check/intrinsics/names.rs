@@ -167,6 +167,7 @@ intrinsics! {
     "InterlockedCompareStore" => compare(false, false),
     "InterlockedCompareStoreFloatBitwise" => compare(false, true),
     "EvaluateAttributeAtSample" => Interpolate("__InterpolateAtSample", 2),
+    "EvaluateAttributeAtCentroid" => Interpolate("__InterpolateAtCentroid", 1),
     "EvaluateAttributeCentroid" => Interpolate("__InterpolateAtCentroid", 1),
     "EvaluateAttributeSnapped" => Interpolate("__InterpolateAtOffset", 2),
     "GetAttributeAtVertex" => Interpolate("", 2),
