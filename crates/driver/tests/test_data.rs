@@ -1,7 +1,5 @@
 //! Runs the command line on each shader in `test_data`, whose README lists the directives.
 
-mod common;
-
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,8 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::{Arguments, Trial};
 use relight::Target;
 use relight_vulkan::{Format, Pipeline, Resource, Setup, Shader, Texture};
-
-use crate::common::{GPU, spirv_tool, tools_name, validate};
+use relight_vulkan::{GPU, spirv_tool, tools_name, validate};
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test_data");

@@ -9,7 +9,7 @@ mod resources;
 mod run;
 mod spirv_tools;
 
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
 use anyhow::{Context, Result};
 use ash::ext::mesh_shader;
@@ -19,6 +19,9 @@ pub use pipeline::{Pipeline, Setup, Shader};
 pub use resources::{Resource, Texture};
 pub use run::Frame;
 pub use spirv_tools::{spirv_tool, tools_name, validate};
+
+/// The device that tests share.
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("a Vulkan device"));
 
 pub struct Gpu {
     _library: ash::Entry,

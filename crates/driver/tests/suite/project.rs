@@ -1,12 +1,9 @@
 //! `relight.toml`, `relight build` and build scripts.
 
-#[path = "common/folder.rs"]
-mod folder;
-
 use std::path::Path;
 use std::process::Command;
 
-use folder::{Folder, finish};
+use crate::folder::{Folder, finish};
 use relight::project::Project;
 use relight::{Layout, Options, RegisterClass, Setting, Stage, Takes, Target};
 

@@ -1,7 +1,7 @@
 //! Completion and signature help.
 
 use super::{CLASSES, editor, project};
-use crate::editor::{Editor, has, items, text_of};
+use crate::editor::session::{Editor, has, items, text_of};
 
 #[test]
 fn completion_in_broken_code() {

@@ -1,13 +1,10 @@
 //! The source and lines that `Options::debug_info` embeds.
 
 #[allow(dead_code, reason = "nothing here runs a shader")]
-mod common;
-
 use std::path::Path;
 
 use relight::{Compiler, Options, View};
-
-use crate::common::{spirv_tool, validate};
+use relight_vulkan::{spirv_tool, validate};
 
 fn debug() -> Options {
     Options::default().debug_info(true)

@@ -1,9 +1,8 @@
 //! Draws HLSL with each stage. Every stage is compiled on its own, as engines do.
 
 use relight::{Compiler, Layout, Options, Stage, Target};
+use relight_vulkan::{GPU, validate};
 use relight_vulkan::{Pipeline, Resource, Setup, Shader, ShaderStageFlags as Flags};
-
-use crate::common::{GPU, validate};
 
 /// Each stage's entry point is named for it.
 const VERTEX: (&str, Stage, Flags) = ("vertex", Stage::Vertex, Flags::VERTEX);

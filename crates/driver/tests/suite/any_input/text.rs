@@ -2,8 +2,8 @@
 
 use relight::{Options, Style, View, render};
 
+use super::shapes::hlsl;
 use crate::folder::Folder;
-use crate::shapes::hlsl;
 
 /// A string's contents in HLSL, with all that could end a string, a comment or a line elsewhere.
 const HOSTILE: &str = r#"\"\\ */ \n#error\x1b[2J\x7f\u009b\u202e"#;

@@ -2,7 +2,7 @@
 
 use relight::{HlslVersion, Options, View};
 
-use crate::shapes::{both, chain, hlsl, nest, wgsl};
+use super::shapes::{both, chain, hlsl, nest, wgsl};
 
 #[test]
 fn those_of_spirv() {

@@ -2,15 +2,12 @@
 
 #![cfg(unix)]
 
-#[path = "common/folder.rs"]
-mod folder;
-
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use folder::{Folder, RELIGHT, finish};
+use crate::folder::{Folder, RELIGHT, finish};
 
 /// A name with each character that a depfile escapes.
 const ODD: &str = "shaders/odd $name #1: é.hlsli";

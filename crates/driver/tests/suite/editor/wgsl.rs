@@ -1,6 +1,6 @@
 //! Each feature, for WGSL and WESL.
 
-use crate::editor::{Editor, has, items};
+use crate::editor::session::{Editor, has, items};
 
 const SHADER: &str = "\
 // A light in the scene.

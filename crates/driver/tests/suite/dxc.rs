@@ -1,8 +1,5 @@
 //! `relight dxc`, as a build that was written for DXC runs it.
 
-#[path = "common/folder.rs"]
-mod folder;
-
 use crate::folder::Folder;
 
 const SHADER: &[u8] = b"

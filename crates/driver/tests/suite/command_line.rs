@@ -1,11 +1,8 @@
 //! Exit statuses, and where outputs go.
 
-#[path = "common/folder.rs"]
-mod folder;
-
 use std::fs::File;
 
-use folder::{Folder, finish};
+use crate::folder::{Folder, finish};
 
 const GOOD: &str = "// größe\n@fragment fn a() {}\n@compute @workgroup_size(1) fn b() {}\n";
 const BAD: &str = "fn f() { let größe: u32 = 1.5; }";
@@ -148,7 +145,7 @@ fn a_write_that_fails_or_is_killed_leaves_the_old_output() {
     let limited = |setup: &str| {
         let script = format!("{setup} ulimit -c 0; ulimit -f 0; \"$0\" compile a.wgsl; exit $?");
         let mut shell = std::process::Command::new("sh");
-        finish(shell.args(["-c", &script, folder::RELIGHT]).current_dir(folder.path("")))
+        finish(shell.args(["-c", &script, crate::folder::RELIGHT]).current_dir(folder.path("")))
     };
     let (status, _, message) = limited("trap '' XFSZ;");
     assert!(status == 2 && message.starts_with("error: cannot write a.spv: "), "{message}");

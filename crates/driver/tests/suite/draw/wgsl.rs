@@ -5,7 +5,7 @@ use relight_vulkan::{
     Format, Frame, ImageViewType as View, Pipeline, Resource, Setup, Shader, Texture,
 };
 
-use crate::common::{GPU, validate};
+use relight_vulkan::{GPU, validate};
 
 /// Covers the target. `uv` runs from 0 to 1 across it, from the top left.
 const VERTEX: &str = "

@@ -2,7 +2,7 @@
 
 use relight::{Options, View};
 
-use crate::shapes::{Shader, both, chain, hlsl, nest, wgsl};
+use super::shapes::{Shader, both, chain, hlsl, nest, wgsl};
 
 fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap();

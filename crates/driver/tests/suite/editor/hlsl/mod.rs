@@ -4,7 +4,7 @@ mod typing;
 
 use serde_json::json;
 
-use crate::editor::{Editor, has, items, text_of};
+use crate::editor::session::{Editor, has, items, text_of};
 
 const SHADER: &str = "\
 // A light in the scene.

@@ -1,15 +1,12 @@
 //! `relight watch`, followed through its events.
 
-#[path = "common/folder.rs"]
-mod folder;
-
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use folder::Folder;
+use crate::folder::Folder;
 use serde_json::Value;
 
 const PROJECT: &str =

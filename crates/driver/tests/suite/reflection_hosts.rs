@@ -1,15 +1,12 @@
 //! Generated Rust and C, given to real compilers.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use relight::{Compiler, Layout, Options, View};
+use relight_vulkan::{GPU, validate};
 use relight_vulkan::{Pipeline, Resource, Setup, Shader};
-
-use crate::common::{GPU, validate};
 
 fn view(path: &str, text: &str, options: &Options, view: View) -> String {
     let mut compiler = Compiler::new();

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use relight_client::Client;
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, items, text_of};
+use crate::editor::session::{Editor, items, text_of};
 
 const FILL: &str = "@fragment fn main() -> @location(0) vec4f { return vec4f(0.5); }\n";
 

@@ -1,8 +1,5 @@
 //! A temporary folder in which to run the program.
 
-// Each test crate uses only a part of it.
-#![allow(dead_code)]
-
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;

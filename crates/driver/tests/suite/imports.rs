@@ -1,7 +1,5 @@
 //! WGSL modules: imports, conditions, visibility and packages.
 
-mod common;
-
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -44,15 +42,17 @@ fn assert_errors(files: &[(&str, &str)], expected: &[&str]) {
 fn run<const N: usize>(compiler: &Compiler, path: impl AsRef<Path>, options: &Options) -> [u32; N] {
     let output = compiler.compile(path, options).unwrap_or_else(|error| panic!("{error}"));
     let bytes: Vec<_> = output.words().iter().flat_map(|it| it.to_le_bytes()).collect();
-    common::validate(&bytes, "vulkan1.1", &[]).unwrap();
+    relight_vulkan::validate(&bytes, "vulkan1.1", &[]).unwrap();
     let setup = Setup {
         resources: vec![Resource::Storage(vec![0; 4 * N])],
         push_constants: Vec::new(),
         constants: Vec::new(),
     };
     let shader = Shader { words: output.words(), entry: "main" };
-    let frame =
-        Pipeline::compute(&common::GPU, shader, setup).unwrap().dispatch([1, 1, 1]).unwrap();
+    let frame = Pipeline::compute(&relight_vulkan::GPU, shader, setup)
+        .unwrap()
+        .dispatch([1, 1, 1])
+        .unwrap();
     std::array::from_fn(|index| u32::from_le_bytes(frame.resources[0].as_chunks().0[index]))
 }
 
