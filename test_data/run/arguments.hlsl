@@ -11,6 +11,11 @@ void split(float x, out int whole, out float2 parts) { whole = x; parts = float2
 int digits(int a, int b, int c = 7) { return a * 100 + b * 10 + c; }
 int next() { return global++; }
 void set(out int x, int value) { x = value; }
+void set_first(out int2 pair) { pair.x = 1; }
+struct Flags { uint low : 4; uint high : 4; };
+static Flags flags;
+static int2 pair;
+int sees_flags(inout Flags copy) { copy.low = 9; return flags.low; }
 struct Counter {
     int count;
     int add(int by) { count += by; return count; }
@@ -47,4 +52,14 @@ MAIN {
     Counter counters[2] = { 10, 20 };
     put(counters[i--].add(5)); put(int2(i, counters[1].count)); // expect: 25 0 25
     put(counters[0].against(counters[0])); // expect: 1110
+    flags.low = 3;
+    put(digits(flags.low, flags.low++)); // expect: 337
+    put(sees_flags(flags)); // expect: 4
+    int2x2 grid = { 1, 2, 3, 4 };
+    put(dot(grid._m00_m11, grid._m00++)); // expect: 5
+    pair = 6;
+    put(dot(pair.xx, pair.x++)); // expect: 72
+
+    set_first(pair);
+    put(pair); // expect: 1 6
 }

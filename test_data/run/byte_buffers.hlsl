@@ -8,7 +8,10 @@ RWByteAddressBuffer scratch : register(u3);
 
 // At 0, 2, 8 and 16, and 24 bytes in all.
 struct Mixed { uint16_t small; int16_t3 triple; uint64_t big; half2 pair; };
+// At 0, 8 and 24, as in a structured buffer.
 struct Nested { int first; int2 pairs[2]; bool flag; };
+// The triples have no padding between them, and the matrix, at 32, is stored by column.
+struct Tight { int3 triples[2]; row_major int2x2 grid; };
 
 MAIN {
     put(input.Load2(8)); // expect: 5 6
@@ -19,7 +22,9 @@ MAIN {
     put(int4(mixed.big, mixed.big >> 32, mixed.pair)); // expect: 5 6 1 2
     put(sizeof(Mixed)); // expect: 24
     Nested nested = scratch.Load<Nested>(4);
-    put(int4(nested.first, nested.pairs[1], nested.flag)); // expect: 1 4 5 1
+    put(int4(nested.first, nested.pairs[1], nested.flag)); // expect: 1 5 6 1
+    Tight tight = scratch.Load<Tight>(0);
+    put(tight.triples[1]); put(tight.grid[0]); // expect: 3 4 5 8 10
     put(scratch.Load<int2x3>(0)[1]); // expect: 1 3 5
 
     // A narrow store leaves its neighbour alone.

@@ -22,6 +22,7 @@ static RWStructuredBuffer<int> current = b;
 Cursor start(RWStructuredBuffer<int> buffer) { Cursor cursor = { buffer, 0 }; return cursor; }
 Texture2D<float> choose(bool is_light) { if (is_light) return light; return dark; }
 void fetch(out Texture2D<float> texture) { texture = light; }
+float refetch(Texture2D<float> texture) { fetch(texture); return texture[uint2(0, 0)]; }
 int head() { return current[0]; }
 
 MAIN {
@@ -38,6 +39,10 @@ MAIN {
     Texture2D<float> fetched;
     fetch(fetched);
     put(fetched[uint2(0, 0)]); // expect: 3
+    Texture2D<float> replaced = dark;
+    put(replaced[uint2(1, 0)]); // expect: 2
+    fetch(replaced);
+    put(int2(replaced[uint2(1, 0)], refetch(dark))); // expect: 4 3
 
     // From here on, the input decides which resource it is.
     put(int2(choose(input[0])[uint2(1, 0)], choose(input[1])[uint2(1, 0)])); // expect: 2 4

@@ -13,6 +13,8 @@ pub struct Rules {
     pub transposed: bool,
     /// A vector is a matrix with one lane in each of the vectors that it is stored as.
     pub spread: bool,
+    /// Only structs have padding, and all matrices have one order, whatever the members say.
+    packed: bool,
 }
 
 /// How a vector is aligned.
@@ -47,6 +49,13 @@ fn round_up(value: u32, align: u32) -> u32 {
     value.checked_next_multiple_of(align).unwrap_or(u32::MAX)
 }
 
+fn holds_only_numbers<'db>(db: &'db dyn Db, mut ty: Type<'db>) -> bool {
+    while let Type::Array(array) = ty {
+        ty = array.element(db);
+    }
+    ty.scalar().is_some()
+}
+
 impl Rules {
     /// Everything has its natural alignment.
     pub const STD430: Self = Self {
@@ -55,6 +64,7 @@ impl Rules {
         reuses_padding: false,
         transposed: false,
         spread: false,
+        packed: false,
     };
     pub const STD140: Self = Self { wide: true, ..Self::STD430 };
     pub const RELAXED_430: Self = Self { vectors: Vectors::Relaxed, ..Self::STD430 };
@@ -67,6 +77,11 @@ impl Rules {
 
     pub fn transpose(self, transposed: bool) -> Self {
         Self { transposed, spread: false, ..self }
+    }
+
+    /// As DXC reads and writes a byte-address buffer.
+    pub fn pack(self) -> Self {
+        Self { packed: true, ..self }
     }
 
     pub fn of_member(self, member: &Member) -> Self {
@@ -82,7 +97,7 @@ impl Rules {
     #[inline]
     pub fn inside<'db>(self, db: &'db dyn Db, ty: Type<'db>, index: u32) -> Self {
         match ty {
-            Type::Struct(it) => self.of_member(&it.members(db)[index as usize]),
+            Type::Struct(it) if !self.packed => self.of_member(&it.members(db)[index as usize]),
             _ => self,
         }
     }
@@ -148,12 +163,15 @@ impl Rules {
     pub fn stride<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> u32 {
         match ty {
             Type::Vector(scalar, _) if !self.spread => scalar.bits() / 8,
+            _ if self.packed && holds_only_numbers(db, ty) => {
+                Self::SCALAR.transpose(self.transposed).stride(db, ty)
+            }
             _ => self.stored_elements(db, ty).map_or(0, |(element, _)| self.element(db, element).1),
         }
     }
 
     pub fn members<'db>(self, db: &'db dyn Db, ty: StructType<'db>) -> &'db StructLayout {
-        struct_layout(db, ty, self.transpose(false))
+        struct_layout(db, ty, Self { packed: false, ..self.transpose(false) })
     }
 
     /// Whether these rules put everything in `ty` where `STD430` does.

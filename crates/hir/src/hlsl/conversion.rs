@@ -141,7 +141,8 @@ pub(super) fn cost<'db>(db: &'db dyn Db, from: Ty<'db>, to: Ty<'db>) -> Option<C
             let tie = Cost::from(is_unusual) * (1 + Cost::from(to.element != Element::U32));
             let elements =
                 step(to.element.distance(both), 0) + step(source.element.distance(both), 1);
-            source.shape.converts_to(to.shape).then_some(size + elements + tie)
+            let decay = Cost::from(matches!(from, Ty::Enum(..)));
+            source.shape.converts_to(to.shape).then_some(size + elements + tie + decay)
         }
         (Ty::Struct(_), Ty::Struct(_)) => {
             depth_of_base(db, from, to).map(|depth| cost_of(1) * Cost::from(depth))

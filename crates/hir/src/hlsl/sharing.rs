@@ -6,6 +6,7 @@
 use relight_syntax::hlsl::ast::{self, DeclKind, Modifiers};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::check::has_coherent_reference;
 use super::entity::Key;
 use super::names::visit_declared;
 use super::symbol::Symbol;
@@ -113,7 +114,8 @@ impl<'db> Differences<'db> {
             self.names.extend(Some(name).filter(|it| !it.is_empty()))
         });
         let has_directive = ast.directives.iter().any(|&it| ast[it].parent.is_none());
-        (!has_directive && ast.names().all(|it| it != "DispatchMesh")).then_some(())
+        let is_local = !has_directive && !has_coherent_reference(ast);
+        (is_local && ast.names().all(|it| it != "DispatchMesh")).then_some(())
     }
 
     /// `items` are those of one unit, each with whether the other has it too.

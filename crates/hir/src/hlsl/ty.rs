@@ -191,6 +191,10 @@ impl<'db> Ty<'db> {
         if let Self::Object(object) = self { Some(object.kind(db)) } else { None }
     }
 
+    pub(super) fn is_ray_query(self, db: &'db dyn Db) -> bool {
+        self.object(db) == Some(ObjectKind::RayQuery)
+    }
+
     pub(super) fn record(self, db: &'db dyn Db) -> Option<&'db Record<'db>> {
         let Self::Struct(entity) = self else { return None };
         if let Symbol::Record(record) = entity.symbol(db) { Some(record) } else { None }

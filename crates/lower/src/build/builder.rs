@@ -281,6 +281,16 @@ impl<'db> Builder<'db> {
         self.push(InstKind::Extract(index), ty, &[base])
     }
 
+    pub fn insert(&mut self, base: ValueId, index: u32, part: ValueId) -> ValueId {
+        let ty = self.ty(base);
+        if matches!(ty, Type::Vector(..))
+            && [base, part].iter().all(|&it| self.f.constant(it).is_some())
+        {
+            return self.compose(ty, |b, at| if at == index { part } else { b.extract(base, at) });
+        }
+        self.push(InstKind::Insert(index), ty, &[base, part])
+    }
+
     /// The first lanes of a vector.
     pub fn truncate(&mut self, vector: ValueId, lanes: u8) -> ValueId {
         match self.ty(vector) {

@@ -37,6 +37,11 @@ impl<'db> Lowerer<'_, 'db> {
                 let vector = self.load(parent);
                 self.extract_lane(vector, index)
             }
+            _ if space == Space::Function
+                && let Some(known) = self.table_entry(id) =>
+            {
+                known
+            }
             _ if self.is_split(id) => self.load_parts(id),
             _ if home == Home::Raw => self.load_raw(id),
             _ => {
@@ -51,6 +56,17 @@ impl<'db> Lowerer<'_, 'db> {
                     }
                 }
             }
+        }
+    }
+
+    /// What a place holds, if it is a fixed part of a constant [table](Self::temporary).
+    fn table_entry(&mut self, id: PlaceId) -> Option<ValueId> {
+        match self.at(id) {
+            Place { step: Step::Pointer(table), .. } => self.b.f.args(table).first().copied(),
+            Place { step: Step::Part(index), parent, .. } => {
+                self.table_entry(parent).map(|whole| self.b.extract(whole, index))
+            }
+            _ => None,
         }
     }
 
@@ -184,7 +200,7 @@ impl<'db> Lowerer<'_, 'db> {
                     Step::Index(index) => {
                         self.b.push(InstKind::InsertLane, whole, &[old, value, index])
                     }
-                    Step::Part(index) => self.b.push(InstKind::Insert(index), whole, &[old, value]),
+                    Step::Part(index) => self.b.insert(old, index, value),
                     _ => old,
                 };
                 self.store(parent, new);

@@ -162,6 +162,9 @@ impl<'db> Lowerer<'_, 'db> {
                 rules: Rules::STD430,
             });
         }
+        if let (Storage::Table, Some(constant)) = (self.frame.storage[id.index()], initializer) {
+            return self.temporary(constant);
+        }
         self.b.f.names.push(self.body.names[name as usize].clone());
         let pointer =
             self.b.push(InstKind::Variable(Some(self.b.f.names.len() as u32 - 1)), ty, &[]);

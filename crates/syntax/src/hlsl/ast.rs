@@ -150,6 +150,8 @@ pub enum Node {
         operand: NodeId,
     },
     SizeOf(NodeId),
+    /// `__decltype`
+    TypeOf(NodeId),
     Braces(List),
 
     /// Statements, or the declarations of one statement. Names are already resolved to scopes.
@@ -279,6 +281,8 @@ pub struct Item {
     pub(super) signature: (u32, u32),
     /// It has a template or a prototype, to which later declarations matter.
     pub looks_ahead: bool,
+    /// It says `globallycoherent`.
+    pub has_coherent: bool,
     /// Each with its token.
     pub errors: Vec<(u32, String)>,
     /// Their tokens.

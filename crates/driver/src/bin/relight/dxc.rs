@@ -92,7 +92,8 @@ impl Meaning {
 /// Flags that leave the meaning of the module alone: of optimization, validation, debugging and
 /// Direct3D's containers. Warnings' names are left out too.
 const WITHOUT_EFFECT: &str = "O O0 O1 O2 O3 Od Zs Zss Zsb Vd Gec Ges Gfa Gfp nologo fcgl Qembed_debug Qstrip_debug \
-    Qstrip_priv Qstrip_reflect Qstrip_rootsignature all-resources-bound all_resources_bound res-may-alias \
+    Qstrip_priv Qstrip_reflect Qstrip_rootsignature Qstrip_reflect_from_dxil Qkeep_reflect_in_dxil \
+    Qpdb_in_private Qsource_in_debug_module all-resources-bound all_resources_bound res-may-alias \
     ffinite-math-only fno-finite-math-only fspv-preserve-interface fspv-reduce-load-size fspv-reflect \
     fspv-fix-func-call-arguments fvk-stage-io-order=decl";
 

@@ -6,13 +6,13 @@ use smol_str::format_smolstr;
 
 use super::expressions::Operands;
 use super::lookup::{Found, Functions, Want};
-use super::operand::{Operand, Source};
+use super::operand::{Operand, Source, Special};
 use super::scopes::{Member, definition, find_member, members};
 use super::{Checker, Use};
 use crate::hlsl::Entity;
 use crate::hlsl::symbol::{Passing, Signature, Symbol};
 use crate::hlsl::ty::Ty;
-use crate::{Code, ExprId, ExprKind, Space};
+use crate::{Access, Code, ExprId, ExprKind, Space};
 
 /// A call's arguments. Which are written to is not known until the callee is.
 #[derive(Clone, Default)]
@@ -39,19 +39,25 @@ impl<'db> Checker<'db> {
         for (index, &node) in ast[list].iter().enumerate() {
             let operand = self.expression(node);
             args.named.push(operand);
-            args.read.push(
-                if index < last_change
-                    && operand.is_writable
-                    && matches!(operand.source, Source::Place(_))
-                {
-                    self.load(operand)
-                } else {
-                    operand
-                },
-            );
+            args.read.push(if index < last_change && self.may_change(operand) {
+                self.load(operand)
+            } else {
+                operand
+            });
         }
         self.token = token;
         args
+    }
+
+    fn may_change(&self, operand: Operand<'db>) -> bool {
+        match (operand.source, self.as_special(operand)) {
+            (Source::Place(place), _) => self.memory_of(place).access == Access::ReadWrite,
+            (_, Some(Special::Texel { .. })) => operand.is_writable,
+            (_, Some(&Special::Picks { base, .. } | &Special::Inside { base, .. })) => {
+                self.may_change(base)
+            }
+            (_, special) => matches!(special, Some(Special::Bits { .. })),
+        }
     }
 
     /// Whether an expression may have a side effect, as far as a short look tells.
@@ -85,7 +91,7 @@ impl<'db> Checker<'db> {
                 Found::Value(value)
             }
             Node::Name { .. } | Node::Scoped { .. } => self.lookup_callee(callee),
-            Node::Type { .. } => Found::Type(self.ty(callee)),
+            Node::Type { .. } | Node::TypeOf(_) => Found::Type(self.ty(callee)),
             Node::Member { base, member } => match self.object_of(base) {
                 object @ Operand { ty: Ty::Struct(record), .. } => {
                     self.lookup_member(object, record, member, Want::Any)
@@ -195,7 +201,11 @@ impl<'db> Checker<'db> {
                 );
             };
             let passing = if object.is_writable { Passing::InOut } else { Passing::Borrowed };
-            ids.push(self.pass_place(object, object, ty, passing, &ids, &mut copies));
+            ids.push(match object.source {
+                // A method works on its object, and never on a copy of it.
+                Source::Place(place) if self.memory_of(place).space == Space::Private => place,
+                _ => self.pass_place(object, object, ty, passing, &ids, &mut copies),
+            });
         }
         for (index, param) in signature.params.iter().enumerate() {
             let (named, read) = match (args.named.get(index), param.default) {
@@ -227,7 +237,14 @@ impl<'db> Checker<'db> {
         signature.stages.inspect(|&stages| {
             self.note_use(Use::Stages(stages, format_smolstr!("`{}`", functions.name)))
         });
-        let result = self.push_call(callee, &ids, signature.result);
+        let result = if signature.result.is_ray_query(db) {
+            let query = self.new_ray_query("result", signature.result);
+            ids.push(self.pass_place(query, query, query.ty, Passing::Pointer, &[], &mut copies));
+            self.push_call(callee, &ids, Ty::Void);
+            query
+        } else {
+            self.push_call(callee, &ids, signature.result)
+        };
         for (copy, target) in copies {
             let value = self.load(copy);
             let value = self.cast(value, target.ty);
@@ -266,8 +283,18 @@ impl<'db> Checker<'db> {
         let [named, read] = [named, read].map(|it| {
             if let Ty::Struct(_) = it.ty { self.as_base(it, ty).unwrap_or(it) } else { it }
         });
-        if writes {
-            self.check_writable(named);
+        match named.source {
+            _ if !writes => {}
+            Source::Resource(place)
+                if self.copies_resources
+                    && matches!(self.body.exprs[place].kind, ExprKind::Param(_)) =>
+            {
+                self.unsupported("passing a `const` or `inout` resource on to be assigned");
+            }
+            source => {
+                self.assigns_to_resource |= matches!(source, Source::Resource(_));
+                self.check_writable(named);
+            }
         }
         match named.source {
             Source::Place(place) | Source::Resource(place) if passing == Passing::Pointer => {
@@ -288,7 +315,9 @@ impl<'db> Checker<'db> {
             }
             _ => {}
         }
-        let initial = (passing != Passing::Out).then(|| self.convert(read, ty));
+        // What the callee leaves unwritten of an `out` argument keeps its value, as with DXC.
+        let is_read = passing != Passing::Out || named.ty == ty && self.may_change(named);
+        let initial = is_read.then(|| self.convert(read, ty));
         let copy = self.temporary(ty, initial);
         copies.extend(writes.then_some((copy, named)));
         let Source::Place(place) = copy.source else { unreachable!("a variable is a place") };
@@ -317,11 +346,7 @@ impl<'db> Checker<'db> {
                         .all(|&other| exprs[other].place.is_none() || exprs.root(other) != root)
             }
             // The callee could read the variable by its name.
-            Space::Private => {
-                !writes
-                    || matches!(exprs[place].ty, crate::Type::Struct(_) | crate::Type::RayQuery)
-                        && earlier.is_empty()
-            }
+            Space::Private => !writes,
             _ => true,
         }
     }

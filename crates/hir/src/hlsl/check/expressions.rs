@@ -164,12 +164,18 @@ impl<'db> Checker<'db> {
         }
     }
 
+    /// The type of an expression, which is not evaluated.
+    pub(super) fn type_of(&mut self, operand: NodeId) -> Ty<'db> {
+        let mark = self.mark();
+        let value = self.expression(operand);
+        let ty = self.concrete(value).ty;
+        self.rewind(mark);
+        ty
+    }
+
     fn size_of(&mut self, operand: NodeId) -> Operand<'db> {
         let (token, mark) = (self.token, self.mark());
-        let ty = self.as_type(operand).map(|it| it.ty).unwrap_or_else(|| {
-            let value = self.expression(operand);
-            self.concrete(value).ty
-        });
+        let ty = self.as_type(operand).map(|it| it.ty).unwrap_or_else(|| self.type_of(operand));
         self.rewind(mark);
         self.token = token;
         if !self.check_complete(ty) {

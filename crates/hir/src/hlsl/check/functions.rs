@@ -4,6 +4,7 @@ use relight_syntax::hlsl::ast::{self, DeclId, DeclKind, Modifiers};
 use smol_str::SmolStr;
 
 use super::operand::{Operand, Source};
+use super::ray_queries::ResultQuery;
 use super::{Checker, INVALID, Outcome, Use, members};
 use crate::hlsl::Entity;
 use crate::hlsl::entity::Key;
@@ -109,6 +110,13 @@ impl<'db> Checker<'db> {
             params.push(param);
         }
         self.token = decl.token;
+        let mut returned = result.ty.lowered(db);
+        if result.ty.is_ray_query(db) {
+            let ty = std::mem::replace(&mut returned, Type::Void);
+            lowered.push(Param { name: "result".into(), ty, place: Some(Memory::FUNCTION) });
+        } else if result.ty.innermost(db).is_ray_query(db) {
+            self.unsupported("returning an array of `RayQuery`");
+        }
         let instruction = self.instruction(list, &params);
         let stage = self.attribute(list, "shader").and_then(|it| {
             match self.attribute_text(it, 0)?.as_str() {
@@ -129,7 +137,7 @@ impl<'db> Checker<'db> {
         let function = Function {
             name: ast[decl.name].into(),
             params: lowered,
-            result: result.ty.lowered(db),
+            result: returned,
             must_use: false,
             entry: None,
             instruction,
@@ -177,9 +185,7 @@ impl<'db> Checker<'db> {
             () if has(Modifiers::VERTICES | Modifiers::PRIMITIVES | Modifiers::INDICES) => {
                 Passing::MeshOutput
             }
-            () if ty.object(db) == Some(ObjectKind::RayQuery) || has(Modifiers::GROUPSHARED) => {
-                Passing::Pointer
-            }
+            () if ty.is_ray_query(db) || has(Modifiers::GROUPSHARED) => Passing::Pointer,
             () if matches!(ty.object(db), Some(ObjectKind::Stream(_))) => Passing::Value,
             () if has(Modifiers::PAYLOAD) && !has(Modifiers::OUT) => Passing::Borrowed,
             () if is_passed_whole(db, ty)
@@ -320,12 +326,9 @@ impl<'db> Checker<'db> {
             .iter()
             .zip(&signature.params)
             .filter(|it| it.1.passing != Passing::MeshOutput);
-        let mut sources = self
-            .receive(
-                function,
-                signature.this.iter().map(|_| decl.token).chain(passed.map(|it| ast[*it.0].token)),
-            )
-            .into_iter();
+        let this = signature.this.iter().map(|_| decl.token);
+        let tokens = this.chain(passed.map(|it| ast[*it.0].token)).chain([decl.token]);
+        let mut sources = self.receive(function, tokens).into_iter();
         let mut next = |this: &Self, ty| Operand {
             is_writable: true,
             ..this.operand(ty, sources.next().unwrap_or(Source::Nothing))
@@ -338,7 +341,10 @@ impl<'db> Checker<'db> {
                 Passing::MeshOutput => self.mesh_output(param),
                 Passing::Value | Passing::Resource | Passing::Literal => {
                     let given = Operand { is_writable: false, ..next(self, param.ty) };
-                    self.bind(&ast[id], param.ty, Some(given), is_const)
+                    // Writing to a copy of an `inout` resource would not reach the caller.
+                    let is_inout = param.io.modifiers.contains(Modifiers::OUT);
+                    let is_fixed = is_const || is_inout && param.passing == Passing::Resource;
+                    self.bind(&ast[id], param.ty, Some(given), is_fixed)
                 }
                 Passing::Borrowed => Operand { is_writable: false, ..next(self, param.ty) },
                 _ => next(self, param.ty),
@@ -350,6 +356,7 @@ impl<'db> Checker<'db> {
             || is_precise(&signature.io)
             || signature.params.iter().any(|it| is_precise(&it.io));
         self.flow.result = Some(signature.result);
+        self.flow.result_query = sources.next().map(|place| ResultQuery { place, is_taken: false });
         self.statement(decl.value);
         self.flush();
         if decl.value.get().is_some()

@@ -6,7 +6,6 @@ use smol_str::format_smolstr;
 
 use super::Checker;
 use super::operand::{Operand, Source, Special};
-use crate::hlsl::objects::ObjectKind;
 use crate::hlsl::ty::Ty;
 use crate::{Code, ExprKind, Global, Memory, Setting, Space, Value};
 
@@ -147,6 +146,7 @@ impl<'db> Checker<'db> {
             // A name for a resource needs no reference, unless it may come to mean another.
             Some(value @ Operand { source: Source::Resource(_), .. })
                 if !decl.is_assigned
+                    && (is_const || !self.copies_resources)
                     && (ty.object(self.db).is_some()
                         || is_const
                         || super::functions::is_passed_whole(self.db, ty)) =>
@@ -154,15 +154,18 @@ impl<'db> Checker<'db> {
                 value
             }
             Some(value) if is_const && self.known(value).is_some() => value,
-            Some(value)
-                if ty.object(self.db) == Some(ObjectKind::RayQuery)
-                    && self.known(value).is_some() =>
-            {
-                self.declare(&self.ast[decl.name], ty, None)
-            }
-            Some(_) if ty.object(self.db) == Some(ObjectKind::RayQuery) => {
-                self.unsupported("copying a `RayQuery`")
-            }
+            _ if ty.is_ray_query(self.db) => match initial {
+                Some(made)
+                    if matches!(self.ast[decl.value], ast::Node::Call { .. })
+                        && matches!(made.source, Source::Place(_)) =>
+                {
+                    made
+                }
+                Some(other) if self.known(other).is_none() => {
+                    self.unsupported("copying a `RayQuery`")
+                }
+                _ => self.new_ray_query(&self.ast[decl.name], ty),
+            },
             _ if !self.check_sized(ty) => self.poison(),
             Some(value) if is_const => {
                 let value = self.id(value);

@@ -91,6 +91,7 @@ impl<'db> Checker<'db> {
                     _ => Some(Found::Nothing),
                 }
             }
+            Node::TypeOf(operand) => Some(Found::Type(self.type_of(operand).into())),
             _ => Some(Found::Nothing),
         };
         self.token = ast.token(node);

@@ -8,6 +8,7 @@ mod casts;
 mod constructors;
 mod expressions;
 mod functions;
+mod guards;
 mod intrinsics;
 mod limits;
 mod locals;
@@ -19,6 +20,7 @@ mod overloads;
 mod parts;
 mod places;
 mod probe;
+mod ray_queries;
 mod records;
 mod resources;
 mod scopes;
@@ -40,6 +42,7 @@ pub(super) use self::intrinsics::{intrinsic_names, intrinsic_signatures, method_
 pub(super) use self::limits::{MAX_INSTANCE_DEPTH, MAX_INSTANCES, too_many_instances};
 use self::operand::{Operand, Source, Special};
 pub(super) use self::probe::{Probe, Setting, Target};
+pub(super) use self::resources::has_coherent_reference;
 pub(super) use self::scopes::{definition, members};
 use super::entity::{Key, Written};
 use super::names::{Resolved, path_text, resolve};
@@ -115,7 +118,11 @@ pub(super) struct CheckedBody<'db> {
 pub(super) fn check_body<'db>(db: &'db dyn Db, entity: Entity<'db>) -> CheckedBody<'db> {
     let mut checker = Checker::new(db, entity);
     limits::start_body();
-    let is_missing = !checker.body_of_entity();
+    let mut is_missing = !checker.body_of_entity();
+    if checker.assigns_to_resource {
+        checker = Checker { copies_resources: true, ..Checker::new(db, entity) };
+        is_missing = !checker.body_of_entity();
+    }
     checker.flush();
     let Checker { mut body, block, diagnostics, uses, discards, is_incomplete, .. } = checker;
     body.block = block;
@@ -155,6 +162,10 @@ struct Checker<'db> {
     unfinished: FxHashMap<&'db str, Operand<'db>>,
     /// What has been tried as a type in vain. Trying again would double the work at each level.
     not_types: rustc_hash::FxHashSet<ast::NodeId>,
+    /// A local that was taken for another name of a resource may have been passed as `out`.
+    assigns_to_resource: bool,
+    /// For the second try that follows, in which such locals are variables.
+    copies_resources: bool,
     /// Inside an expression that must be a constant.
     wants_constant: bool,
     /// While a struct's bases are being found, its members are not in scope yet.
@@ -205,6 +216,8 @@ impl<'db> Checker<'db> {
             interface: None,
             unfinished: FxHashMap::default(),
             not_types: Default::default(),
+            assigns_to_resource: false,
+            copies_resources: false,
             wants_constant: false,
             ignores_own_members: false,
             named: None,

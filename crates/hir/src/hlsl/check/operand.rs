@@ -349,29 +349,4 @@ impl<'db> Checker<'db> {
             _ => None,
         }));
     }
-
-    /// Evaluates `inside` only if `condition` equals `when`. Otherwise its result is zero.
-    pub(super) fn guarded(
-        &mut self,
-        condition: ExprId,
-        when: bool,
-        inside: impl FnOnce(&mut Self) -> Operand<'db>,
-    ) -> Operand<'db> {
-        let guard =
-            self.push(ExprKind::Guard { condition, when, join: condition }, Type::Void, None);
-        let result = inside(self);
-        let result = self.load(result);
-        if self.next_id().0 == guard.0 + 1 {
-            self.body.exprs.nodes.pop();
-            return result;
-        }
-        let is_known = matches!(result.source, Source::Constant(_) | Source::Nothing);
-        let result = if is_known { result } else { self.concrete(result) };
-        let (value, ty) =
-            if is_known { (condition, Ty::Void) } else { (self.id(result), result.ty) };
-        let join = self.next_id();
-        let joined = self.push_value(ExprKind::Guarded { guard, value }, ty);
-        self.body.exprs.nodes[guard.index()].kind = ExprKind::Guard { condition, when, join };
-        if is_known { result } else { joined }
-    }
 }

@@ -160,7 +160,7 @@ impl<'db> Checker<'db> {
                 {
                     element
                 }
-                (Some(Element::IntLiteral), _) => self.natural_element(left),
+                (Some(Element::IntLiteral), _) => self.shifted_literal(left),
                 (Some(Element::Bool) | None, _) => Element::I32,
                 (Some(element), _) => element,
             };
@@ -181,6 +181,17 @@ impl<'db> Checker<'db> {
             _ if op.is_comparison() => self.lanewise(op, &args, Element::Bool),
             _ => self.lanewise(op, &args, common.element),
         }
+    }
+
+    /// DXC takes a literal that is shifted by a signed count for an `int`, even past 2^31.
+    fn shifted_literal(&mut self, literal: Operand<'db>) -> Element {
+        let element = self.natural_element(literal);
+        if element != Element::U32 {
+            return element;
+        }
+        self.warn(Code::Truncation, literal.token, "in this shift the literal is a negative `int`")
+            .help("give it the suffix `u`");
+        Element::I32
     }
 
     /// A vector or a matrix times a scalar is one instruction.

@@ -11,7 +11,7 @@ impl<'db> Checker<'db> {
     #[inline]
     pub(super) fn load(&mut self, operand: Operand<'db>) -> Operand<'db> {
         let loaded = match operand.source {
-            Source::Place(_) if operand.ty.object(self.db) == Some(ObjectKind::RayQuery) => {
+            Source::Place(_) if operand.ty.is_ray_query(self.db) => {
                 return operand;
             }
             Source::Place(place) => {
@@ -86,7 +86,7 @@ impl<'db> Checker<'db> {
         if value.ty == Ty::Error {
             return;
         }
-        if target.ty.object(self.db) == Some(ObjectKind::RayQuery) {
+        if target.ty.is_ray_query(self.db) {
             self.unsupported("copying a `RayQuery`");
         } else if let Source::Place(place) = target.source {
             let value = self.id(value);

@@ -6,7 +6,6 @@ use smol_str::SmolStr;
 
 use super::types::MAX_TYPE_DEPTH;
 use super::{Checker, INVALID, Outcome, Use, members};
-use crate::hlsl::objects::ObjectKind;
 use crate::hlsl::symbol::{Field, Record, Symbol};
 use crate::hlsl::ty::{Element, Shape, Ty};
 use crate::{Code, Lane, MAX_MEMBERS, Meaning, Member, Type, Value, WrittenType, report};
@@ -82,7 +81,7 @@ impl<'db> Checker<'db> {
         if ty.ty == Ty::String
             || in_block
                 && matches!(ty.ty.innermost(self.db), Ty::Native(it) if it.description(self.db).size == 0)
-            || ty.ty.innermost(self.db).object(self.db) == Some(ObjectKind::RayQuery)
+            || ty.ty.innermost(self.db).is_ray_query(self.db)
         {
             self.unsupported(&format!("a field of type `{}`", self.name(ty.ty)));
             return None;

@@ -3,14 +3,16 @@
 use relight_syntax::hlsl::ast::{self, Modifiers};
 use smol_str::{SmolStr, format_smolstr};
 
+use super::blocks::is_external;
 use super::operand::Operand;
 use super::{Checker, INVALID, Outcome};
 use crate::hlsl::entity::Key;
 use crate::hlsl::objects::{self, Object, ObjectKind, Usage};
 use crate::hlsl::symbol::{Qualified, Symbol, Variable};
 use crate::hlsl::ty::Ty;
-use crate::hlsl::{Entity, Heap, RegisterClass};
-use crate::{Code, Dimension, Global, Meaning, TexelFormat, Type};
+use crate::hlsl::unit::outline;
+use crate::hlsl::{Entity, Heap, RegisterClass, Unit};
+use crate::{Code, Db, Dimension, Global, Meaning, TexelFormat, Type};
 
 /// The format that GLSL's name for it stands for, which is how `vk::image_format` spells them.
 fn parse_format(text: &str) -> Option<TexelFormat> {
@@ -31,6 +33,17 @@ fn class_of(kind: ObjectKind) -> RegisterClass {
         _ if kind.usage() == Usage::Read => RegisterClass::T,
         _ => RegisterClass::U,
     }
+}
+
+/// Whether an item has a coherent reference to a resource, which may lead into the heap.
+pub(in crate::hlsl) fn has_coherent_reference(ast: &ast::Item) -> bool {
+    ast.has_coherent && !ast.roots.iter().all(|&it| is_external(&ast[it]))
+}
+
+/// Coherence belongs to a variable, and the heap's are chosen before a reference is seen.
+#[salsa::tracked(returns(copy))]
+fn is_heap_coherent(db: &dyn Db, unit: Unit) -> bool {
+    outline(db, unit).items.iter().any(|item| has_coherent_reference(item.ast(db)))
 }
 
 impl<'db> Checker<'db> {
@@ -245,10 +258,11 @@ impl<'db> Checker<'db> {
         };
         let (owner, array) =
             (Entity::new(db, Key::Heap(self.unit.family(db), heap)), Ty::array(db, ty, None));
-        let global = Global {
-            claimant: Some(owner.decl()),
-            ..self.resource_global(owner, name.into(), array, self.natural_format(object))
-        };
+        let mut global =
+            self.resource_global(owner, name.into(), array, self.natural_format(object));
+        global.claimant = Some(owner.decl());
+        global.coherent |=
+            object.kind(db).usage() != Usage::Read && is_heap_coherent(db, self.unit);
         let whole = self.global(owner.variable(db, global), array, false);
         self.element(whole, index, ty)
     }

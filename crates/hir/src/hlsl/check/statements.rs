@@ -4,6 +4,7 @@ use relight_syntax::hlsl::ast::{DeclKind, List, Node, NodeId};
 use rustc_hash::FxHashSet;
 
 use super::operand::Operand;
+use super::ray_queries::ResultQuery;
 use super::{Checker, Use};
 use crate::hlsl::symbol::Stages;
 use crate::hlsl::ty::{Element, Ty};
@@ -13,6 +14,7 @@ use crate::{Arm, Block, Case, Code, Exits, ExprId, Hint, Stage, Stmt};
 #[derive(Default)]
 pub(super) struct Flow<'db> {
     pub result: Option<Ty<'db>>,
+    pub result_query: Option<ResultQuery>,
     pub has_return: bool,
     can_break: bool,
     can_continue: bool,
@@ -108,6 +110,10 @@ impl<'db> Checker<'db> {
                 format!("this function must return a `{}`", self.name(result)),
             )),
             (_, Ty::Void) => Some(self.fail(Code::TypeMismatch, "this function returns nothing")),
+            (ty, _) if ty == result && result.is_ray_query(self.db) => {
+                self.return_ray_query(value);
+                None
+            }
             _ => Some(self.convert(value, result)),
         };
         let value = value.map(|it| self.id(it));

@@ -257,7 +257,7 @@ impl<'db> Checker<'db> {
     /// A type, if that is what `node` is.
     pub(super) fn as_type(&mut self, node: NodeId) -> Option<Qualified<'db>> {
         match self.ast[node] {
-            Node::Type { .. } => Some(self.ty(node)),
+            Node::Type { .. } | Node::TypeOf(_) => Some(self.ty(node)),
             Node::Name { .. } | Node::Scoped { .. } if !self.not_types.contains(&node) => {
                 let (mark, errors) = (self.mark(), self.diagnostics.len());
                 if let Found::Type(ty) = self.lookup(node, Want::Any) {

@@ -16,6 +16,8 @@ use crate::{
 /// How deeply arrays and structs may nest. It bounds the stack of every walk over a type.
 pub(super) const MAX_TYPE_DEPTH: u8 = 200;
 
+const ORDERS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
+
 const FLOAT4: Ty = Ty::shaped(Element::F32, Shape::Vector(4));
 
 impl<'db> Checker<'db> {
@@ -54,9 +56,8 @@ impl<'db> Checker<'db> {
         {
             ty = ty.with_element(Element::of(element.scalar().unsigned()));
         }
-        let orders = Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR;
         let inherited =
-            if modifiers.intersects(orders) { base.modifiers - orders } else { base.modifiers };
+            if modifiers.intersects(ORDERS) { base.modifiers - ORDERS } else { base.modifiers };
         let ast = self.ast;
         Qualified {
             ty: self.with_dimensions(ty, &ast[dimensions]),
@@ -176,7 +177,18 @@ impl<'db> Checker<'db> {
         if let TypeName::Unsupported(feature) = name {
             return self.unsupported(feature).ty.into();
         }
-        let Some(args) = self.plain_arguments(list) else { return Ty::Error.into() };
+        // A buffer of matrices takes the order of its argument.
+        let (ast, token) = (self.ast, self.token);
+        let stored = match (name, list.map(|it| &ast[it])) {
+            (TypeName::Object(ObjectKind::Structured(_)), Some(&[only])) => self.as_type(only),
+            _ => None,
+        };
+        self.token = token;
+        let args = match stored {
+            Some(Qualified { ty, .. }) => (ty != Ty::Error).then(|| vec![Argument::Type(ty)]),
+            None => self.plain_arguments(list),
+        };
+        let Some(args) = args else { return Ty::Error.into() };
         let size = |arg: &Argument| {
             if let &Argument::Number(size @ 1..=4) = arg { Some(size as u8) } else { None }
         };
@@ -236,14 +248,7 @@ impl<'db> Checker<'db> {
             )
             .ty
         });
-        // A buffer of matrices takes the order that its argument is written with.
-        let first = list.and_then(|it| self.ast[it].first()).map(|&it| self.ast[it]);
-        let modifiers = if let Some(Node::Type { modifiers, .. }) = first {
-            modifiers & (Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR)
-        } else {
-            Modifiers::empty()
-        };
-        Qualified { ty, modifiers }
+        Qualified { ty, modifiers: stored.map_or(Modifiers::empty(), |it| it.modifiers & ORDERS) }
     }
 
     fn object(&mut self, kind: ObjectKind, args: &[Argument<'db>]) -> Option<Ty<'db>> {
@@ -329,6 +334,13 @@ impl<'db> Checker<'db> {
 
     pub(super) fn alias(&mut self, decl: &ast::Decl) -> Outcome<'db> {
         let mut ty = self.declared_type(decl);
+        if let Some(is_row_major) = self.ast.chunk.is_row_major(decl.token)
+            && matches!(ty.ty.innermost(self.db).shape(), Shape::Matrix(..))
+            && !ty.modifiers.intersects(ORDERS)
+        {
+            ty.modifiers |=
+                if is_row_major { Modifiers::ROW_MAJOR } else { Modifiers::COLUMN_MAJOR };
+        }
         if let Ty::Native(native) = ty.ty
             && !decl.attributes.is_empty()
         {

@@ -64,6 +64,11 @@ impl Parser<'_> {
         if self.text() != "template" {
             return self.nested(|p| p.declaration(attributes, context, out));
         }
+        if self.parent.is_none() && self.kind_at(self.at + 1) == Kind::Ident {
+            // An explicit instantiation makes only what each use would make anyway.
+            self.at = self.chunk.token_count() as u32 - 1;
+            return self.expect_semicolon();
+        }
         self.item.looks_ahead = true;
         self.scoped(|p| {
             let mut lists = Vec::new();
@@ -273,6 +278,7 @@ impl Parser<'_> {
             if outer.is_none() {
                 p.item.signature = (start, p.at);
             }
+            p.decl(id).dimensions = p.dimensions()?;
             p.eat_word("const");
             p.decl(id).attributes = p.annotations(p.item[id].attributes, false)?;
             if p.kind() != Kind::LBrace {
@@ -353,6 +359,9 @@ impl Parser<'_> {
             DeclKind::TextureBuffer
         };
         let keyword = self.bump();
+        if self.parent.is_some() {
+            return self.fail(keyword, "a buffer cannot be inside another declaration".to_owned());
+        }
         let (token, name) =
             (if self.kind() == Kind::Ident { self.at } else { keyword }, self.optional_name()?);
         let attributes = self.annotations(attributes, false)?;

@@ -59,6 +59,7 @@ impl Parser<'_> {
             all |= modifier;
             self.bump();
         }
+        self.item.has_coherent |= all.contains(M::COHERENT);
         all
     }
 
@@ -97,13 +98,19 @@ impl Parser<'_> {
         None
     }
 
+    fn is_type_of(&self, at: u32) -> bool {
+        self.kind_at(at + 1) == Kind::LParen && self.chunk.token(at) == "__decltype"
+    }
+
     /// The token after a name with scopes and template arguments, and the last name in it.
     fn after_path(&self, mut at: u32) -> Option<(u32, u32)> {
         at += u32::from(self.kind_at(at) == Kind::ColonColon);
         loop {
             let last = (self.kind_at(at) == Kind::Ident).then_some(at)?;
             at += 1;
-            if self.kind_at(at) == Kind::Less {
+            if self.is_type_of(last) {
+                at = self.after_brackets(at);
+            } else if self.kind_at(at) == Kind::Less {
                 at = self.after_arguments(at)?;
             }
             if self.kind_at(at) != Kind::ColonColon {
@@ -115,6 +122,7 @@ impl Parser<'_> {
 
     pub(super) fn is_at_declaration(&self) -> bool {
         if self.kind() == Kind::Ident
+            && !self.is_type_of(self.at)
             && !matches!(
                 self.kind_at(self.at + 1),
                 Kind::Ident | Kind::Less | Kind::ColonColon | Kind::LBrace
@@ -137,6 +145,9 @@ impl Parser<'_> {
 
     /// Whether the name at a token is known to be a type, or known to be none.
     fn names_type(&self, token: u32) -> Option<bool> {
+        if self.is_type_of(token) {
+            return Some(true);
+        }
         let is_scoped = self.kind_at(token.wrapping_sub(1)) == Kind::ColonColon;
         let local =
             self.names.get(self.chunk.token(token)).and_then(|name| self.bindings[name.0 as usize]);
@@ -216,12 +227,10 @@ impl Parser<'_> {
             self.at +=
                 u32::from(self.text() == "template" && self.kind_at(self.at + 1) == Kind::Ident);
             let token = self.at;
-            let name = if self.text() == "operator" { self.operator_name()? } else { self.name()? };
-            let has_arguments = self.kind() == Kind::Less && (in_type || self.is_at_arguments());
-            let args = if has_arguments { Some(self.template_arguments()?) } else { None };
-            let node = match scope {
-                Some(scope) => Node::Scoped { scope, name, args },
-                None => Node::Name { name, local: self.use_name(name), args },
+            let node = if self.is_type_of(token) {
+                self.type_of()?
+            } else {
+                self.path_step(scope, in_type)?
             };
             let node = self.node(node, token);
             if !self.eat(Kind::ColonColon) {
@@ -231,6 +240,23 @@ impl Parser<'_> {
             self.deepen()?;
             scope = Some(node);
         }
+    }
+
+    fn path_step(&mut self, scope: Option<NodeId>, in_type: bool) -> Option<Node> {
+        let name = if self.text() == "operator" { self.operator_name()? } else { self.name()? };
+        let has_arguments = self.kind() == Kind::Less && (in_type || self.is_at_arguments());
+        let args = if has_arguments { Some(self.template_arguments()?) } else { None };
+        Some(match scope {
+            Some(scope) => Node::Scoped { scope, name, args },
+            None => Node::Name { name, local: self.use_name(name), args },
+        })
+    }
+
+    #[cold]
+    fn type_of(&mut self) -> Option<Node> {
+        self.at += 2;
+        let operand = self.nested(Self::expression)?;
+        self.expect(Kind::RParen, "`)`").map(|()| Node::TypeOf(operand))
     }
 
     pub(super) fn operator_name(&mut self) -> Option<crate::hlsl::ast::Name> {

@@ -10,7 +10,6 @@ use crate::hlsl::check::operand::{Operand, Source};
 use crate::hlsl::entity::Key;
 use crate::hlsl::objects::{Object, ObjectKind, Usage};
 use crate::hlsl::ty::{Element, Ty};
-use crate::layout::Rules;
 use crate::{Access, AtomicOp, Code, Op, Stage};
 
 impl<'db> Checker<'db> {
@@ -131,10 +130,8 @@ impl<'db> Checker<'db> {
     ) -> Operand<'db> {
         let (place, offset) = (self.resource(buffer), self.convert(offset, Ty::UINT));
         let (offset, memory) = (self.id(offset), self.memory_of(place));
-        let kind = self.op_kind(
-            Op::View(Rules::SCALAR.transpose(!self.config.row_major_byte_buffers)),
-            &[place, offset],
-        );
+        let rules = self.config.rules(false).transpose(!self.config.row_major_byte_buffers);
+        let kind = self.op_kind(Op::View(rules.pack()), &[place, offset]);
         self.push_place(kind, ty, memory, memory.access == Access::ReadWrite)
     }
 
