@@ -20,10 +20,6 @@ use relight::{Compiler, Error, ErrorKind};
 
 use crate::arguments::{Arguments, Command, Compile, MessageFormat};
 
-/// A short run spends much of its time in the system's allocator and its page faults.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// When several things go wrong, the highest of these is the exit status.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
