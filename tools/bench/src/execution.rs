@@ -9,7 +9,7 @@ use relight::{Compiler, Options};
 use relight_vulkan::{Gpu, Pipeline, Resource, Setup, Shader};
 
 use crate::processes::{is_installed, succeeds};
-use crate::{in_turns, peer, summary};
+use crate::{median, peer, summary};
 
 /// Each with its number of workgroups.
 const KERNELS: [(&str, u32); 4] =
@@ -26,8 +26,9 @@ fn ratio(gpu: &Gpu, groups: u32, modules: [&[u32]; 2], runs: u32) -> Result<f64>
     let (ours, theirs, groups) = (ours?, theirs?, [groups, 1, 1]);
     // The driver compiles at the first dispatch.
     ours.dispatch(groups).and(theirs.dispatch(groups))?;
-    let (ours, theirs) = in_turns(runs, || ours.dispatch(groups), || theirs.dispatch(groups));
-    Ok(theirs / ours)
+    let turn = |_| Ok((ours.dispatch(groups)?.microseconds, theirs.dispatch(groups)?.microseconds));
+    let (ours, theirs) = (0..runs).map(turn).collect::<Result<_>>()?;
+    Ok(median(theirs) / median(ours))
 }
 
 fn glslang(source: &Path) -> Result<Vec<u32>> {

@@ -29,6 +29,7 @@ pub struct Gpu {
     device: ash::Device,
     mesh: Option<mesh_shader::Device>,
     memory: vk::PhysicalDeviceMemoryProperties,
+    tick_nanoseconds: f64,
     family: u32,
     queue: Mutex<vk::Queue>,
 }
@@ -98,12 +99,14 @@ impl Gpu {
                 instance.get_physical_device_memory_properties(physical),
                 device.get_device_queue(family, 0),
             );
+            let limits = instance.get_physical_device_properties(physical).limits;
             Ok(Self {
                 _library: library,
                 instance,
                 device,
                 mesh,
                 memory,
+                tick_nanoseconds: limits.timestamp_period.into(),
                 family,
                 queue: Mutex::new(queue),
             })

@@ -129,10 +129,14 @@ impl Scope<'_> {
         needs: vk::MemoryRequirements,
         flags: vk::MemoryPropertyFlags,
     ) -> Result<vk::DeviceMemory> {
-        let mut types = (0..).zip(self.gpu.memory.memory_types_as_slice());
-        let found = types.find(|(index, it)| {
-            needs.memory_type_bits & 1 << index != 0 && it.property_flags.contains(flags)
-        });
+        let fitting = |flags| {
+            (0..).zip(self.gpu.memory.memory_types_as_slice()).find(|(index, it)| {
+                needs.memory_type_bits & 1 << index != 0 && it.property_flags.contains(flags)
+            })
+        };
+        // In the host's memory, a benchmark would time the bus.
+        let found =
+            fitting(flags | vk::MemoryPropertyFlags::DEVICE_LOCAL).or_else(|| fitting(flags));
         let mut addressable =
             vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
         let info = vk::MemoryAllocateInfo::default()

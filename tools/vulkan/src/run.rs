@@ -23,6 +23,8 @@ pub struct Frame {
     /// The contents of each buffer and storage texture, and nothing for other resources. An array
     /// has an entry for each element.
     pub resources: Vec<Vec<u8>>,
+    /// The time of the dispatch or the draw alone, by the device's clock.
+    pub microseconds: f64,
 }
 
 fn floats(bytes: &[u8]) -> Vec<f32> {
@@ -31,11 +33,11 @@ fn floats(bytes: &[u8]) -> Vec<f32> {
 
 impl Pipeline<'_> {
     pub fn dispatch(&self, [x, y, z]: [u32; 3]) -> Result<Frame> {
-        let (resources, _) =
+        let (frame, _) =
             self.run(vk::PipelineBindPoint::COMPUTE, &[], |device, commands, _| unsafe {
                 device.cmd_dispatch(commands, x, y, z);
             })?;
-        Ok(Frame { resources, ..Frame::default() })
+        Ok(frame)
     }
 
     pub fn draw(&self, width: u32, height: u32) -> Result<Frame> {
@@ -46,7 +48,7 @@ impl Pipeline<'_> {
             (target(COLOR, 16), vk::ImageUsageFlags::COLOR_ATTACHMENT),
             (target(DEPTH, 4), vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT),
         ];
-        let (resources, targets) = self.run(
+        let (frame, targets) = self.run(
             vk::PipelineBindPoint::GRAPHICS,
             &targets,
             |device, commands, images| unsafe {
@@ -85,17 +87,17 @@ impl Pipeline<'_> {
         Ok(Frame {
             color: floats(&targets[0]).as_chunks().0.to_vec(),
             depth: floats(&targets[1]),
-            resources,
+            ..frame
         })
     }
 
-    /// Returns the contents of the resources and of the targets afterwards.
+    /// Returns a frame without its targets, and their contents.
     fn run(
         &self,
         point: vk::PipelineBindPoint,
         targets: &[(Texture, vk::ImageUsageFlags)],
         record: impl FnOnce(&Device, vk::CommandBuffer, &[Image]),
-    ) -> Result<(Contents, Contents)> {
+    ) -> Result<(Frame, Contents)> {
         let gpu = self.scope.gpu;
         let (mut scope, device) = (Scope::new(gpu), &gpu.device);
         unsafe {
@@ -126,7 +128,23 @@ impl Pipeline<'_> {
                     &self.setup.push_constants,
                 );
             }
+            let info = vk::QueryPoolCreateInfo::default()
+                .query_type(vk::QueryType::TIMESTAMP)
+                .query_count(2);
+            let clock =
+                scope.own(device.create_query_pool(&info, None)?, Device::destroy_query_pool);
+            let stamp = |index| {
+                device.cmd_write_timestamp2(
+                    commands,
+                    vk::PipelineStageFlags2::ALL_COMMANDS,
+                    clock,
+                    index,
+                )
+            };
+            device.cmd_reset_query_pool(commands, clock, 0, 2);
+            stamp(0);
             record(device, commands, &targets);
+            stamp(1);
             full_barrier(device, commands);
             let written = bound
                 .iter()
@@ -148,10 +166,14 @@ impl Pipeline<'_> {
                 }
                 Bound::Other => Vec::new(),
             };
-            Ok((
-                bound.iter().map(contents).collect(),
-                targets.iter().map(|it| it.staging.read()).collect(),
-            ))
+            let mut ticks = [0u64; 2];
+            device.get_query_pool_results(clock, 0, &mut ticks, vk::QueryResultFlags::TYPE_64)?;
+            let frame = Frame {
+                resources: bound.iter().map(contents).collect(),
+                microseconds: ticks[1].wrapping_sub(ticks[0]) as f64 * gpu.tick_nanoseconds / 1e3,
+                ..Frame::default()
+            };
+            Ok((frame, targets.iter().map(|it| it.staging.read()).collect()))
         }
     }
 }
