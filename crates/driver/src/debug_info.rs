@@ -6,6 +6,7 @@ use relight_emit_spirv::{Line, Linked, SourceLanguage, SourceText};
 use relight_hir::hlsl;
 use rustc_hash::FxHashMap;
 
+use crate::disk::absolute;
 use crate::unit::Unit;
 
 #[derive(Default)]
@@ -68,6 +69,10 @@ impl Unit<'_> {
 /// A name for `path` that is the same wherever the project is: from the folder of the `root` file,
 /// or from an include folder.
 fn portable_name(path: &Path, root: &Path, include_dirs: &[PathBuf]) -> String {
+    // Relative paths are spelled by where the compiler was started.
+    let full = |it: &Path| if path.is_relative() { absolute(it) } else { it.to_owned() };
+    let (path, root) = (&full(path), &full(root));
+    let include_dirs: Vec<_> = include_dirs.iter().map(|it| full(it)).collect();
     let folder = root.parent().unwrap_or(Path::new(""));
     let from = |base: &Path| {
         let rest = path.strip_prefix(base).ok()?.components().filter(|&it| it != Component::CurDir);

@@ -181,8 +181,11 @@ impl Options {
     }
 
     /// Defines a macro, or for WGSL a feature that `@if` can test: `1`, `true`, `0` or `false`.
+    /// It replaces an earlier one of the same name.
     pub fn define(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.hlsl.defines.push((name.into(), value.into()));
+        let name = name.into();
+        self.hlsl.defines.retain(|it| it.0 != name);
+        self.hlsl.defines.push((name, value.into()));
         self
     }
 

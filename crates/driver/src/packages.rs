@@ -58,7 +58,7 @@ fn path_in(table: &Spanned<DeValue>, key: &str) -> Result<Option<String>, Proble
         .ok_or_else(|| (table.span(), format!("expected a table, which may have a `{key}`")))?;
     let Some(value) = entries.get(key) else { return Ok(None) };
     match value.get_ref().as_str() {
-        Some(path) if !Path::new(path).has_root() => Ok(Some(path.to_owned())),
+        Some(path) if !Path::new(path).has_root() => Ok(Some(path.replace('\\', "/"))),
         _ => Err((value.span(), format!("`{key}` must be a path, relative to this file"))),
     }
 }

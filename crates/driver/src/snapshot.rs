@@ -34,7 +34,7 @@ impl Snapshot<'_> {
         path: impl AsRef<Path>,
         options: &Options,
     ) -> Result<Vec<Diagnostic>, Error> {
-        self.run(path.as_ref(), options, |unit| Ok(unit.warnings))
+        self.run(path.as_ref(), options, |unit| unit.check_options())
     }
 
     /// See [`Compiler::view`](crate::Compiler::view).

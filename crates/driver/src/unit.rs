@@ -170,6 +170,15 @@ impl<'db> Unit<'db> {
         })
     }
 
+    /// Looks for what the options name, and returns the warnings.
+    pub fn check_options(self) -> Result<Vec<Diagnostic>, Error> {
+        let Options { entry, overrides, freeze_overrides, .. } = self.options;
+        if entry.is_some() || !overrides.is_empty() || *freeze_overrides {
+            self.request()?;
+        }
+        Ok(self.warnings)
+    }
+
     fn link(&self) -> Result<Linked, Error> {
         let linked = self.file.modules.link(self.db, self.request()?).as_ref();
         Ok(self.with_debug_info(linked.map_err(|errors| self.failure(errors.clone()))?))

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use relight_hir::Code;
 use relight_hir::editor::{Kind, Location, Wanted};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -76,7 +77,9 @@ impl<'a> Trial<'a> {
         problems.sort_by_key(|(_, message)| message.contains(new));
         for (code, message) in problems {
             let left = allowed.entry(code).or_default();
-            *left = left.checked_sub(1).ok_or_else(|| format!("`{new}` would clash: {message}"))?;
+            let harm = if code == Code::EntryPoint.name() { "break a job" } else { "clash" };
+            *left =
+                left.checked_sub(1).ok_or_else(|| format!("`{new}` would {harm}: {message}"))?;
         }
 
         let kept: FxHashSet<_> = self.links(&*after).into_iter().collect();

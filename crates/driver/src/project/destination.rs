@@ -33,7 +33,12 @@ pub(super) fn clash(
     second: &dyn fmt::Display,
     output: &Destination,
 ) -> String {
-    format!("{first} and {second} would both be written to {output}")
+    match (first.to_string(), second.to_string()) {
+        (first, second) if first == second => {
+            format!("two outputs of {first} would both be written to {output}")
+        }
+        (first, second) => format!("{first} and {second} would both be written to {output}"),
+    }
 }
 
 /// What any two paths of one file have in common. It takes one system call, and resolving takes many.
@@ -77,14 +82,14 @@ impl Destination {
         inputs: &Inputs,
         keep_equal: bool,
     ) -> io::Result<bool> {
-        let Self::File(path) = self else {
-            let mut stdout = io::stdout().lock();
-            // Names, strings and source text from the shader are in most kinds of output.
-            let shown =
-                stdout.is_terminal().then(|| printable_lines(&String::from_utf8_lossy(bytes)));
-            let bytes = shown.as_ref().map_or(bytes, String::as_bytes);
-            return unless_closed(stdout.write_all(bytes).and_then(|()| stdout.flush()));
+        let path = match self {
+            Self::File(path) if path != Path::new("/dev/stdout") => path,
+            _ => return write_to_stdout(bytes),
         };
+        // What an open descriptor leads to may be a log that others write too.
+        if ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it)) {
+            return unless_closed(fs::File::options().append(true).open(path)?.write_all(bytes));
+        }
         let path = match fs::metadata(path) {
             // A device or a pipe must be written to, not replaced.
             Ok(old) if !old.is_file() => return unless_closed(fs::write(path, bytes)),
@@ -121,6 +126,14 @@ impl Destination {
         file.as_file_mut().write_all(bytes)?;
         file.persist(&path).map(|_| true).map_err(|failure| failure.error)
     }
+}
+
+fn write_to_stdout(bytes: &[u8]) -> io::Result<bool> {
+    let mut stdout = io::stdout().lock();
+    // Names, strings and source text from the shader are in most kinds of output.
+    let shown = stdout.is_terminal().then(|| printable_lines(&String::from_utf8_lossy(bytes)));
+    let bytes = shown.as_ref().map_or(bytes, String::as_bytes);
+    unless_closed(stdout.write_all(bytes).and_then(|()| stdout.flush()))
 }
 
 /// A reader that has seen enough is no failure.

@@ -118,7 +118,8 @@ impl Group {
                     && scope.emit.iter().any(|it| matches!(it, Emit::C | Emit::CBytes))
                 {
                     // After the whole name, so that one program can include every header.
-                    options = options.array_name(format!("{}_spv", name.display()));
+                    let array = format!("{}_spv", name.display()).replace("--", "_minus_");
+                    options = options.array_name(array);
                 }
                 jobs.push(Job {
                     source: root.join(file),
@@ -130,6 +131,8 @@ impl Group {
                         .iter()
                         .map(|&it| (it, Destination::File(path(it))))
                         .collect(),
+                    permutation: macros.iter().map(|it| (it.0.to_owned(), it.1.clone())).collect(),
+                    must_link: false,
                 });
             }
         }

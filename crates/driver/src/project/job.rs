@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::Destination;
 use crate::settings::one_of;
-use crate::{Diagnostic, Error, Options, Severity, Snapshot, View};
+use crate::{Diagnostic, Error, ErrorKind, Options, Severity, Snapshot, View};
 
 /// A kind of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -96,6 +96,10 @@ pub struct Job {
     pub warnings: Warnings,
     /// What to write, and where. With none, the file is only checked.
     pub outputs: Vec<(Emit, Destination)>,
+    /// Each permuted name, with its value as the names of outputs have it.
+    pub(crate) permutation: Vec<(String, String)>,
+    /// Whether it is linked even with no outputs.
+    pub(crate) must_link: bool,
 }
 
 /// What a job has made, before any of it is written.
@@ -109,14 +113,76 @@ pub(crate) struct Product {
 impl Job {
     /// A job that has no outputs yet.
     pub fn new(source: impl Into<PathBuf>, options: Options) -> Self {
-        let (source, warnings) = (source.into(), Warnings::Show);
-        Self { source, variant: String::new(), options, warnings, outputs: Vec::new() }
+        Self {
+            source: source.into(),
+            variant: String::new(),
+            options,
+            warnings: Warnings::Show,
+            outputs: Vec::new(),
+            permutation: Vec::new(),
+            must_link: false,
+        }
+    }
+
+    /// The job with more options, such as a command line's, or `None` if they ask for another entry
+    /// point, stage or permuted value than its own. So they choose among a project's jobs.
+    ///
+    /// # Errors
+    ///
+    /// Those of `add`.
+    pub fn narrowed<E>(
+        mut self,
+        add: impl Fn(Options) -> Result<Options, E>,
+    ) -> Result<Option<Self>, E> {
+        fn differ<T: PartialEq>(own: Option<T>, asked: Option<T>) -> bool {
+            own.zip(asked).is_some_and(|(own, asked)| own != asked)
+        }
+        let (own, asked) = (&self.options, add(Options::default())?);
+        let permuted = |name: &str| self.permutation.iter().find(|it| it.0 == name);
+        let is_other_value = |(name, value): &(String, String)| {
+            let number = ["false", "true"].iter().position(|it| it == value);
+            let number = number.map(|it| it.to_string());
+            permuted(name).is_some_and(|it| it.1 != *value && Some(&it.1) != number.as_ref())
+        };
+        if differ(own.entry.as_ref(), asked.entry.as_ref())
+            || differ(own.stage, asked.stage)
+            || asked.hlsl.defines.iter().any(is_other_value)
+        {
+            return Ok(None);
+        }
+        // A permutation's own definitions stand, since `false` is not the same as 0 in HLSL.
+        let mut options = add(own.clone())?;
+        options.hlsl.defines.retain(|it| permuted(&it.0).is_none());
+        let kept = own.hlsl.defines.iter().filter(|it| permuted(&it.0).is_some());
+        options.hlsl.defines.extend(kept.cloned());
+        self.options = options;
+        Ok(Some(self))
+    }
+
+    /// Makes it write nothing, and still report all that it would have.
+    pub fn discard_outputs(&mut self) {
+        self.must_link = self.is_linked();
+        self.outputs.clear();
+    }
+
+    fn is_linked(&self) -> bool {
+        self.must_link
+            || self.outputs.iter().any(|it| !matches!(it.0, Emit::Ast | Emit::Ir | Emit::Dot))
     }
 
     pub(crate) fn produce(&self, snapshot: &Snapshot) -> Result<Product, Error> {
+        self.make(snapshot).map_err(|error| match (self.warnings, error.kind()) {
+            (Warnings::Hide, ErrorKind::Shader) => {
+                let errors = error.diagnostics().iter().filter(|it| it.severity == Severity::Error);
+                Error::shader(errors.cloned().collect())
+            }
+            _ => error,
+        })
+    }
+
+    fn make(&self, snapshot: &Snapshot) -> Result<Product, Error> {
         let Self { source, options, outputs, .. } = self;
-        let is_linked = outputs.iter().any(|it| !matches!(it.0, Emit::Ast | Emit::Ir | Emit::Dot));
-        let module = is_linked.then(|| snapshot.compile(source, options)).transpose()?;
+        let module = self.is_linked().then(|| snapshot.compile(source, options)).transpose()?;
         let (mut warnings, files) = match &module {
             Some(module) => (module.warnings().to_vec(), module.files().to_vec()),
             None if outputs.is_empty() => (snapshot.check(source, options)?, Vec::new()),

@@ -21,6 +21,8 @@ const PROJECT_KEYS: &[&str] = &["format", "output", "shader"];
 const GROUP_KEYS: &[&str] = &["files", "exclude", "entries", "permutations", "skip", "name"];
 const SCOPE_KEYS: &[&str] = &["emit", "warnings"];
 
+const BACKSLASH_HELP: &str = "write a path with `/`, or in single quotes";
+
 type Item<'a> = Spanned<DeValue<'a>>;
 
 /// A key, where it is, and its value.
@@ -39,7 +41,7 @@ pub(super) fn project(source: Arc<Source>) -> Result<Project, Error> {
             let span = error.span().unwrap_or_default();
             let is_escape =
                 error.message().contains("escape") || error.message().contains("unicode");
-            let help = is_escape.then(|| "write a path with `/`, or in single quotes".to_owned());
+            let help = is_escape.then(|| BACKSLASH_HELP.to_owned());
             parser.report(span, error.message()).help = help;
             None
         }
@@ -96,6 +98,17 @@ impl Parser {
         self.expect(item, "a string", item.get_ref().as_str())
     }
 
+    /// In double quotes, `bin\test` has a tab.
+    fn path<'a>(&mut self, item: &'a Item) -> Option<&'a str> {
+        let text = self.string(item)?;
+        if text.contains(char::is_control) {
+            let message = "this path has a control character";
+            self.report(item.span(), message).help = Some(BACKSLASH_HELP.to_owned());
+            return None;
+        }
+        Some(text)
+    }
+
     fn table<'a>(&mut self, item: &'a Item<'a>) -> Option<&'a DeTable<'a>> {
         self.expect(item, "a table", item.get_ref().as_table())
     }
@@ -133,7 +146,7 @@ impl Parser {
         let (options, emit) = (Options::default(), vec![Emit::Spv]);
         let start = Scope { options, defines: Vec::new(), emit, warnings: Warnings::Show };
         let defaults = self.scope(start, table, PROJECT_KEYS);
-        let output = table.get("output").and_then(|it| self.string(it)).unwrap_or("build");
+        let output = table.get("output").and_then(|it| self.path(it)).unwrap_or("build");
         let groups = table.get("shader").map(list).unwrap_or_default();
         Some(Project {
             groups: groups.iter().filter_map(|it| self.group(&defaults, it)).collect(),
@@ -190,8 +203,7 @@ impl Parser {
             }
             (Takes::Folders, _) => {
                 for item in list(item) {
-                    let folder =
-                        self.string(item).map(|it| root_of(&self.source).join(portable(it)));
+                    let folder = self.path(item).map(|it| root_of(&self.source).join(portable(it)));
                     values.extend(folder.map(|it| (item, or_current(&it).display().to_string())));
                 }
             }
@@ -257,7 +269,7 @@ impl Parser {
 
     fn patterns(&mut self, items: Option<&[Item]>) -> Vec<Pattern> {
         let pattern = |item| {
-            let text = self.string(item)?;
+            let text = self.path(item)?;
             self.accept(item, Pattern::new(root_of(&self.source), text, item.span()))
         };
         items.unwrap_or_default().iter().filter_map(pattern).collect()
@@ -327,7 +339,7 @@ impl Parser {
     }
 
     fn name(&mut self, axes: &[(String, Vec<Value>)], item: &Item) -> Option<Template> {
-        let template = Template(self.string(item)?.to_owned());
+        let template = Template(self.path(item)?.to_owned());
         self.accept(item, template.mistake().map_or(Ok(()), Err))?;
         let known: Vec<_> = PLACEHOLDERS.into_iter().chain(axes.iter().map(|it| &*it.0)).collect();
         for name in template.placeholders().filter(|it| !known.contains(it)) {

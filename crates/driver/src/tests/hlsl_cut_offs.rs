@@ -166,3 +166,19 @@ fn permutations_share_all_that_their_macros_leave_alone() {
     let redone = "above biased main main varied";
     assert_eq!(compile("3"), work(redone, redone, redone, 1));
 }
+
+#[test]
+fn a_function_that_evaluates_an_input_is_not_shared_between_entry_points() {
+    let text = "struct Input { float4 color : COLOR; };
+        float4 shade(Input input) { return EvaluateAttributeCentroid(input.color); }
+        float4 a(Input input) : SV_Target { return shade(input); }
+        float4 b(float first : FIRST, Input input) : SV_Target { return first * shade(input); }";
+    let compile = |entries: &[&str]| {
+        let mut compiler = crate::Compiler::new();
+        compiler.set_file("a.frag.hlsl", text);
+        let module =
+            |&entry| compiler.compile("a.frag.hlsl", &crate::Options::default().entry(entry));
+        entries.iter().map(module).collect::<Result<Vec<_>, _>>().unwrap().pop().unwrap()
+    };
+    assert!(compile(&["a", "b"]).same_code(&compile(&["b"])));
+}

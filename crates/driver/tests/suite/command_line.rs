@@ -109,6 +109,9 @@ fn warnings_can_be_hidden_or_made_errors() {
     assert!(!folder.path("a.frag.spv").exists());
     assert!(folder.run("compile a.frag.hlsl").2.starts_with("warning[truncation]"));
     assert_eq!(folder.run("compile a.frag.hlsl --warnings hide"), (0, Vec::new(), String::new()));
+    folder.write("b.frag.hlsl", "float2 f() { return float3(1, 2, 3); } int g() { return no; }");
+    let (status, _, message) = folder.run("compile b.frag.hlsl --warnings hide");
+    assert!(status == 1 && !message.contains("truncation"), "{message}");
 }
 
 #[test]
@@ -180,4 +183,14 @@ fn a_read_only_folder_is_an_error() {
         can_write || status == 2 && message.starts_with("error: cannot write out/a.spv: "),
         "{message}"
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_behind_standard_output_is_added_to() {
+    let folder = Folder::of(&[("a.wgsl", GOOD), ("log", "before\n")]);
+    let log = std::fs::File::options().append(true).open(folder.path("log")).unwrap();
+    let status = folder.command("compile a.wgsl --depfile /dev/stdout").stdout(log).status();
+    assert!(status.unwrap().success());
+    assert!(folder.read_text("log").starts_with("before\na.spv:"));
 }

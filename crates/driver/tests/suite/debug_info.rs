@@ -108,3 +108,16 @@ fn an_imported_function_has_the_lines_of_its_own_file() {
     assert_eq!(lines_of(&assembly, "OpFMul"), [("util/scale.wesl".to_owned(), 3)]);
     assert_eq!(assembly.matches("OpSource ").count(), 2);
 }
+
+#[test]
+fn names_do_not_depend_on_the_current_folder() {
+    let main = "@fragment fn main() { package::lib::f(); }";
+    let folder = crate::folder::Folder::of(&[
+        ("wesl.toml", ""),
+        ("shaders/lib.wgsl", "fn f() {}"),
+        ("shaders/passes/main.wesl", main),
+    ]);
+    let mut inside = folder.command("compile main.wesl -g -o -");
+    let inside = crate::folder::finish(inside.current_dir(folder.path("shaders/passes"))).1;
+    assert!(inside == folder.succeed("compile shaders/passes/main.wesl -g -o -"));
+}

@@ -159,3 +159,10 @@ fn a_depfile_lists_each_file_that_was_read() {
     // Each header has an empty rule, so that deleting it does not stop the build.
     assert_eq!(words[4..], ["common/new.hlsli:", "third/lib/value.hlsli:"]);
 }
+
+#[test]
+fn a_build_can_ask_for_the_version_and_the_flags() {
+    let folder = Folder::with(&[]);
+    assert!(folder.text("dxc --version").starts_with("relight "));
+    assert!(folder.text("dxc -help").contains("-fvk-t-shift"));
+}

@@ -145,6 +145,48 @@ fn check_reads_the_project_and_writes_nothing() {
 }
 
 #[test]
+fn check_finds_what_the_options_name() {
+    for options in ["entries = ['a', 'typo']", "override = { typo = 2 }"] {
+        let project = format!("[[shader]]\nfiles = 'a.wgsl'\n{options}");
+        let folder = Folder::of(&[("relight.toml", &*project), ("a.wgsl", WGSL)]);
+        for command in ["check", "check a.wgsl"] {
+            let (status, _, message) = folder.run(command);
+            assert!(status == 1 && message.contains("typo"), "{command}: {message}");
+        }
+    }
+    let alone = Folder::of(&[("a.wgsl", WGSL)]);
+    assert_eq!([alone.run("check a.wgsl -e a").0, alone.run("check a.wgsl -e c").0], [0, 1]);
+}
+
+#[test]
+fn check_gives_a_file_the_options_of_its_project() {
+    let folder = sample();
+    folder.succeed("check shaders/lit.hlsl lib/tint.hlsli");
+    assert_eq!(finish(folder.command("check lit.hlsl").current_dir(folder.path("shaders"))).0, 0);
+    folder.write("bare.toml", "");
+    assert_eq!(folder.run("check shaders/lit.hlsl --project bare.toml").0, 1);
+}
+
+#[test]
+fn options_choose_among_jobs_and_never_change_what_their_names_say() {
+    let project = "warnings = 'error'\ninclude = 'lib'\ndefine = { LIGHTS = 2 }\n[[shader]]\n\
+        files = 'lit.hlsl'\nentries = { vs = 'vertex', ps = 'fragment' }\n\
+        permutations = { FOG = [false, true] }";
+    let folder =
+        Folder::of(&[("relight.toml", project), ("lit.hlsl", LIT), ("lib/tint.hlsli", TINT)]);
+    folder.succeed("build");
+    for (index, options) in ["-e ps -D FOG=0", "--stage fragment -D FOG=false"].iter().enumerate() {
+        folder.succeed(&format!("build {options} -o {index}"));
+        let name = "lit.ps.FOG-0.spv";
+        let expected = [(folder.read(&format!("build/{name}")), name.to_owned())];
+        assert!(outputs(&folder, &index.to_string()) == expected, "{options}");
+    }
+    assert_eq!(folder.run("build -D FOG=3").0, 2);
+    folder.succeed("build -D LIGHTS=3 -o other");
+    assert!(folder.read("other/lit.vs.FOG-1.spv") != folder.read("build/lit.vs.FOG-1.spv"));
+}
+
+#[test]
 fn a_mistake_is_reported_at_its_place() {
     let shader = "[[shader]]\nfiles = 'a.wgsl'\n";
     for (text, place, words) in [
@@ -156,6 +198,7 @@ fn a_mistake_is_reported_at_its_place() {
         ("emit = ['spv', 'dxil']".to_owned(), "'dxil'", "expected one of spv"),
         ("override = { n = 'many' }".to_owned(), "'many'", "expected a number"),
         ("files = 'a.wgsl'".to_owned(), "files", "belongs in a `[[shader]]`"),
+        (r#"output = "bin\test""#.to_owned(), r#""bin\test""#, "single quotes"),
         ("format = 2\nnew = true".to_owned(), "2", "only format 1"),
         ("strip = true\nstrip = false".to_owned(), "strip", "duplicate"),
         ("[[shader]]".to_owned(), "[[shader]]", "no `files`"),

@@ -22,8 +22,12 @@ struct Watch {
 
 impl Watch {
     fn start(files: &[(&str, &str)]) -> Self {
+        Self::with_options(files, "")
+    }
+
+    fn with_options(files: &[(&str, &str)], options: &str) -> Self {
         let folder = Folder::of(files);
-        let mut command = folder.command("watch --message-format json");
+        let mut command = folder.command(&format!("watch --message-format json{options}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (mut lines, (sender, events)) =
             (BufReader::new(child.stdout.take().unwrap()).lines(), channel());
@@ -119,6 +123,27 @@ fn the_project_file_is_followed_through_its_mistakes() {
         watch.save_by_rename("relight.toml", &project);
         watch.expect_only("alone.spv");
     }
+}
+
+#[test]
+fn deleted_outputs_are_made_again() {
+    let watch = Watch::start(&[("relight.toml", PROJECT), ("shaders/alone.hlsl", ALONE)]);
+    watch.expect_only("alone.spv");
+    fs::rename(watch.folder.path("build"), watch.folder.path("gone")).unwrap();
+    watch.expect_only("alone.spv");
+}
+
+// Windows does not let a program's current folder move.
+#[cfg(unix)]
+#[test]
+fn a_project_whose_folder_is_replaced_is_still_followed() {
+    let files = [("game/relight.toml", PROJECT), ("game/shaders/alone.hlsl", ALONE)];
+    let watch = Watch::with_options(&files, " --project game");
+    watch.expect_only("alone.spv");
+    fs::rename(watch.folder.path("game"), watch.folder.path("old")).unwrap();
+    watch.save_by_rename("game/shaders/new.hlsl", ALONE);
+    watch.save_by_rename("game/relight.toml", PROJECT);
+    watch.expect_only("game/build/shaders/new.spv");
 }
 
 #[test]

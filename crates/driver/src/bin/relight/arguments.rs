@@ -78,7 +78,7 @@ pub struct Check {
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The project file or its folder [default: the nearest relight.toml]
-    #[arg(long, value_name = "PATH", conflicts_with = "files")]
+    #[arg(long, value_name = "PATH")]
     pub project: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,

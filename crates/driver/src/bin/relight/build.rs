@@ -22,6 +22,27 @@ pub struct Site<'a> {
     pub events: Events,
 }
 
+/// The file that `--project` means.
+pub fn project_file(given: &Path) -> PathBuf {
+    if given.is_dir() { given.join(FILE_NAME) } else { given.to_owned() }
+}
+
+impl Common {
+    /// The jobs that the options choose, with the rest of them applied. Folders are relative to `base`.
+    pub fn narrow(&self, jobs: Vec<Job>, base: &Path) -> Result<Vec<Job>, Failure> {
+        let mut chosen = Vec::with_capacity(jobs.len());
+        for mut job in jobs {
+            job.warnings = self.warnings.unwrap_or(job.warnings);
+            chosen.extend(job.narrowed(|options| self.settings.apply(options, base))?);
+        }
+        if chosen.is_empty() {
+            let message = "no job has the entry point, stage and values that the options name";
+            return Err(Failure::usage(message));
+        }
+        Ok(chosen)
+    }
+}
+
 impl<'a> Site<'a> {
     /// Moves to the project's folder, so that no output depends on where that is, or where we were.
     pub fn enter(
@@ -35,8 +56,7 @@ impl<'a> Site<'a> {
         };
         let here = current()?;
         let path = match given {
-            Some(folder) if folder.is_dir() => folder.join(FILE_NAME),
-            Some(file) => file.to_owned(),
+            Some(path) => project_file(path),
             None => Project::find(&here).ok_or_else(|| {
                 Failure::usage(format!("there is no {FILE_NAME} in this folder or in any above it"))
             })?,
@@ -63,19 +83,19 @@ impl<'a> Site<'a> {
     }
 
     pub fn jobs(&self, project: &Project) -> Result<Vec<Job>, Failure> {
-        let mut jobs = project.jobs()?;
+        let jobs = project.jobs()?;
         if jobs.is_empty() {
             return Err(Failure::usage(format!(
-                "{} names no shaders; add a `[[shader]]` table with `files`",
+                "{} names no shaders; it needs a `[[shader]]` table with `files` that are not excluded",
                 self.file.display()
             )));
         }
-        for job in &mut jobs {
-            job.options =
-                self.common.settings.apply(std::mem::take(&mut job.options), &self.started_in)?;
-            job.warnings = self.common.warnings.unwrap_or(job.warnings);
-        }
-        Ok(jobs)
+        self.common.narrow(jobs, &self.started_in)
+    }
+
+    /// Moves to the project's folder again, which may have been replaced. Returns whether it is there.
+    pub fn reenter(&self) -> bool {
+        env::set_current_dir(&self.events.root).is_ok()
     }
 
     pub fn run(&self, compiler: &Compiler, jobs: &[Job]) -> Result<Status, Failure> {
@@ -112,5 +132,5 @@ pub fn build(compiler: &Compiler, arguments: &Build) -> Result<Status, Failure> 
 
 pub fn check(compiler: &Compiler, arguments: &Check) -> Result<Status, Failure> {
     let site = Site::enter(arguments.project.as_deref(), None, &arguments.common)?;
-    Ok(site.run_once(compiler, |job| job.outputs.clear()))
+    Ok(site.run_once(compiler, Job::discard_outputs))
 }

@@ -3,10 +3,11 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use relight::project::{Batch, Destination, Emit, Job, STANDARD_INPUT};
+use relight::project::{Batch, Destination, Emit, Job, Project, STANDARD_INPUT};
 use relight::{Compiler, Options};
 
 use crate::arguments::{Check, Common, Compile};
+use crate::build::project_file;
 use crate::{Failure, Status};
 
 /// A job for each file, with no outputs yet.
@@ -46,6 +47,12 @@ fn destination(arguments: &Compile, source: &Path) -> Result<Destination, Failur
         |path: &Path| path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir();
     let beside = source.with_extension(arguments.emit.extension());
     Ok(Destination::File(match output {
+        Some(file) if !is_folder(file) && arguments.files.len() > 1 && !file.exists() => {
+            let file = file.display();
+            return Err(Failure::usage(format!(
+                "several outputs cannot all be written to {file}; for a folder, write `-o {file}/`"
+            )));
+        }
         Some(file) if !is_folder(file) => file.to_owned(),
         Some(_) if is_stdin => {
             return Err(Failure::usage("standard input has no name, so give `-o` a file"));
@@ -72,7 +79,33 @@ pub fn compile_together(compiler: &mut Compiler, runs: &[Compile]) -> Result<Sta
     Ok(common.message_format.report(&report))
 }
 
+/// The jobs that the given or the nearest project has for a file, if there is a project.
+fn project_jobs(file: &Path, given: Option<&Path>) -> Result<Option<Vec<Job>>, Failure> {
+    let nearest = || {
+        let (here, file) = (std::env::current_dir().ok()?, std::path::absolute(file).ok()?);
+        let found = Project::find(file.parent()?)?;
+        Some(found.strip_prefix(here).unwrap_or(&found).to_owned())
+    };
+    let Some(path) = given.map(project_file).or_else(nearest) else { return Ok(None) };
+    let project = Project::open(path)?;
+    let mut jobs = project.jobs_for(file);
+    if jobs.is_empty() {
+        jobs.extend(project.options_for(file).into_iter().map(|it| Job::new(file, it)));
+    }
+    for job in &mut jobs {
+        job.source = file.to_owned();
+        job.discard_outputs();
+    }
+    Ok(Some(jobs))
+}
+
 pub fn check(compiler: &mut Compiler, arguments: &Check) -> Result<Status, Failure> {
-    let jobs = jobs(compiler, &arguments.files, &arguments.common)?;
+    let (Check { files, project, common }, mut jobs) = (arguments, Vec::new());
+    for alone in self::jobs(compiler, files, common)? {
+        match project_jobs(&alone.source, project.as_deref())? {
+            Some(listed) => jobs.extend(common.narrow(listed, Path::new(""))?),
+            None => jobs.push(alone),
+        }
+    }
     Ok(arguments.common.message_format.report(&Batch::new(&jobs).run(compiler)?))
 }

@@ -187,6 +187,25 @@ fn profile_options(profile: &str) -> Option<[String; 2]> {
     Some([stage.to_owned(), format!("--shader-model={major}.{}", minor.replace('x', "8"))])
 }
 
+/// What to print, if the arguments ask for the version or for help.
+pub fn answer(arguments: &[String]) -> Option<String> {
+    let [only] = arguments else { return None };
+    let version = format!("relight {}\n", env!("CARGO_PKG_VERSION"));
+    match as_flag(only)? {
+        "version" => Some(version),
+        "help" | "h" | "?" => {
+            let names = OTHER_FLAGS.iter().map(|it| it.0).chain(FLAGS.iter().map(|it| it.0));
+            let flags: String = names.map(|it| format!("  -{it}\n")).collect();
+            Some(format!(
+                "{version}Usage: relight dxc -spirv -T PROFILE [-E ENTRY] FILE [-Fo PATH]\n\n\
+                 It takes these of DXC's flags, and those for optimizing, stripping and warnings:\n\
+                 {flags}"
+            ))
+        }
+        _ => None,
+    }
+}
+
 /// The arguments of `relight compile`, once for each output.
 pub fn translate(arguments: &[String]) -> Result<Vec<Vec<String>>, Failure> {
     let mut rest = expand(arguments)?.into_iter();
@@ -226,7 +245,8 @@ pub fn translate(arguments: &[String]) -> Result<Vec<Vec<String>>, Failure> {
         unsupported(format!("`{profile}` is not a profile that relight supports"))
     })?);
     let [file] = &files[..] else {
-        return Err(Failure::usage("exactly one input file must be given"));
+        let found = if files.is_empty() { "none".to_owned() } else { files.join(", ") };
+        return Err(Failure::usage(format!("exactly one input file must be given; found {found}")));
     };
     if outputs.is_empty() {
         outputs.push(("spvasm", "-".to_owned()));

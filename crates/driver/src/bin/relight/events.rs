@@ -20,7 +20,7 @@ const REDRAW: Duration = Duration::from_millis(50);
 
 pub struct Events {
     format: MessageFormat,
-    root: PathBuf,
+    pub root: PathBuf,
     /// Set once nobody reads standard output.
     pub is_closed: Cell<bool>,
 }

@@ -109,6 +109,9 @@ fn run(compiler: &mut Compiler, command: &Command) -> Status {
 }
 
 fn dxc(compiler: &mut Compiler, arguments: &[String]) -> Result<Status, Failure> {
+    if let Some(answer) = dxc::answer(arguments) {
+        return print(answer.as_bytes());
+    }
     let runs: Vec<_> = dxc::translate(arguments)?.iter().map(Compile::parse_from).collect();
     compile::compile_together(compiler, &runs)
 }
@@ -117,7 +120,11 @@ fn completions(shell: clap_complete::Shell) -> Result<Status, Failure> {
     // Not straight to standard output, where a closed pipe would be a panic.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "relight", &mut script);
-    match std::io::stdout().write_all(&script) {
+    print(&script)
+}
+
+fn print(text: &[u8]) -> Result<Status, Failure> {
+    match std::io::stdout().write_all(text) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Failure::usage(format!("cannot write standard output: {error}")))
         }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use relight::Compiler;
-use relight::project::{Job, Project};
+use relight::project::{Destination, Job, Project};
 
 use crate::arguments::Build;
 use crate::build::Site;
@@ -101,35 +101,43 @@ fn folders_read(compiler: &Compiler, project: &Path) -> BTreeSet<PathBuf> {
     paths.filter_map(|it| Some(it?.parent()?.to_owned())).collect()
 }
 
+fn files_of(jobs: Vec<Job>) -> impl Iterator<Item = PathBuf> {
+    jobs.into_iter().flat_map(|it| it.outputs).filter_map(|(_, output)| match output {
+        Destination::File(path) => Some(path),
+        Destination::Stdout => None,
+    })
+}
+
 pub fn watch(compiler: &mut Compiler, arguments: &Build) -> Result<Status, Failure> {
     let site =
         Site::enter(arguments.project.as_deref(), arguments.output.as_deref(), &arguments.common)?;
     let mut folders = Folders::new()?;
     // The jobs that were last run, or why there were none.
     let mut last: Option<Result<Vec<Job>, String>> = None;
+    let mut outputs: Vec<PathBuf> = Vec::new();
     loop {
-        let project = site.open();
-        let mut wanted: BTreeSet<_> = project.iter().flat_map(Project::folders).collect();
-        let has_changed = compiler.refresh();
-        match project.and_then(|it| site.jobs(&it)) {
-            Ok(jobs)
-                if !has_changed && last.as_ref().is_some_and(|it| it.as_ref() == Ok(&jobs)) => {}
-            Ok(jobs) => {
-                _ = site.run(compiler, &jobs).map_err(|failure| site.fail(&failure));
-                last = Some(Ok(jobs));
-            }
-            Err(failure) => {
-                let reason = Some(Err(failure.to_string()));
-                if last != reason {
-                    site.fail(&failure);
+        // The folder above shows when the project's own is replaced.
+        let mut wanted: BTreeSet<_> =
+            site.events.root.ancestors().take(2).map(Path::to_owned).collect();
+        if site.reenter() {
+            let project = site.open();
+            wanted.extend(project.iter().flat_map(Project::folders));
+            let has_changed = compiler.refresh() || outputs.iter().any(|it| !it.exists());
+            let jobs = project.and_then(|it| site.jobs(&it));
+            let now = Some(jobs.as_ref().cloned().map_err(Failure::to_string));
+            if has_changed || last != now {
+                outputs.clear();
+                match jobs.and_then(|jobs| site.run(compiler, &jobs).map(|_| jobs)) {
+                    Ok(jobs) => outputs.extend(files_of(jobs).filter(|it| it.exists())),
+                    Err(failure) => _ = site.fail(&failure),
                 }
-                last = reason;
             }
+            last = now;
+            wanted.extend(folders_read(compiler, &site.file));
         }
         if site.events.is_closed.get() {
             return Ok(Status::Success);
         }
-        wanted.extend(folders_read(compiler, &site.file));
         if !folders.watch(wanted)? {
             folders.wait()?;
         }

@@ -260,6 +260,15 @@ fn rename_refuses_a_clash_or_a_capture() {
 }
 
 #[test]
+fn rename_refuses_an_entry_point_that_the_project_names() {
+    let mut editor = Editor::with(&[
+        ("a.wgsl", "@fragment fn shade() {}"),
+        ("relight.toml", "[[shader]]\nfiles = 'a.wgsl'\nentries = ['shade']"),
+    ]);
+    assert!(editor.rename("fn $shade", "tint").unwrap_err().contains("would break a job"));
+}
+
+#[test]
 fn a_cycle_of_modules_is_still_navigable() {
     let mut editor = Editor::with(&[
         ("a.wesl", "import package::b::B;\nconst A = B;\nfn f() { let x = A; }"),
