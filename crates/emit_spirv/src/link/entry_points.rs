@@ -16,6 +16,13 @@ use crate::Target;
 use crate::enumerants::{self, Requirement};
 use crate::fragment::{OWN_ID, Varying};
 
+/// The spaces in which Vulkan allows an entry point one variable.
+const SINGLE: [(Space, &str); 3] = [
+    (Space::PushConstant, "block of push constants"),
+    (Space::TaskPayload, "payload for mesh shaders"),
+    (Space::HitAttribute, "type of hit attributes"),
+];
+
 impl<'db> Linker<'db> {
     /// The entry points are the first functions.
     pub(super) fn entry_points(&mut self) {
@@ -27,7 +34,7 @@ impl<'db> Linker<'db> {
             let Some(entry) = &function.entry else { continue };
             let id = placed.base + OWN_ID;
             let mut interface = self.varyings(decl, entry.stage, placed);
-            let mut push_constants = 0;
+            let mut counts = [0; SINGLE.len()];
             for (global, id) in used {
                 let global = global.map(|it| it.global(self.db));
                 let space = global.map_or(Space::Private, |it| it.memory.space);
@@ -47,19 +54,35 @@ impl<'db> Linker<'db> {
                     );
                     self.error(Code::WrongStage, decl.site(self.db), message);
                 }
-                push_constants += u32::from(space == Space::PushConstant);
+                if space == Space::TaskPayload && !matches!(entry.stage, Stage::Task | Stage::Mesh)
+                {
+                    let message = format!(
+                        "`{}` is an amplification shader's payload, so this stage cannot share it",
+                        global.name
+                    );
+                    self.error(Code::WrongStage, decl.site(self.db), message);
+                }
+                SINGLE.iter().position(|it| it.0 == space).inspect(|&it| counts[it] += 1);
+                // Reporting a hit changes it.
+                let is_ray_end = global.decorations.iter().any(|it| {
+                    it.number == Decoration::BuiltIn as u32
+                        && it.operands[..] == [BuiltIn::RayTmaxKHR as u32]
+                });
+                if is_ray_end
+                    && entry.stage == Stage::Intersection
+                    && self.state.decorated.insert(id)
+                {
+                    self.state.annotations.decorate(id, Decoration::Volatile, &[]);
+                }
                 if let Some(io) = global.io
                     && self.state.decorated.insert(id)
                 {
                     self.decorate_varying(id, decl, entry.stage, io, space, global.ty);
                 }
             }
-            if push_constants > 1 {
-                self.error(
-                    Code::Interface,
-                    decl.site(self.db),
-                    "an entry point can use only one block of push constants".to_owned(),
-                );
+            for ((_, what), _) in SINGLE.iter().zip(counts).filter(|it| it.1 > 1) {
+                let message = format!("an entry point can use only one {what}");
+                self.error(Code::Interface, decl.site(self.db), message);
             }
             let (model, capability) = enumerants::model(entry.stage);
             self.require(capability, Some(decl));

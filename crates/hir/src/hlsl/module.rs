@@ -40,7 +40,10 @@ pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
         return module;
     }
     let mut walk = Walk::through(db, unit, module);
+    // These go first, as they cause many others.
+    let others = walk.module.diagnostics.len();
     walk.redefinitions();
+    walk.module.diagnostics.rotate_left(others);
     let Walk { mut module, incomplete, .. } = walk;
     if !has_errors(&module) {
         let globals = declaration(db, Entity::new(db, Key::Globals(unit)));

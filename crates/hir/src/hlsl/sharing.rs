@@ -15,8 +15,16 @@ use super::{Config, Unit, check_unit};
 use crate::{Db, Severity};
 
 /// Code that names one of these depends on the interface of the unit's entry point.
-const INTERFACE_USERS: [&str; 4] =
-    ["Append", "RestartStrip", "GetAttributeAtVertex", "DispatchMesh"];
+const INTERFACE_USERS: [&str; 8] = [
+    "Append",
+    "RestartStrip",
+    "DispatchMesh",
+    "GetAttributeAtVertex",
+    "EvaluateAttributeAtSample",
+    "EvaluateAttributeAtCentroid",
+    "EvaluateAttributeCentroid",
+    "EvaluateAttributeSnapped",
+];
 
 /// A difference takes a pass for each step that it travels to an earlier item.
 const MAX_PASSES: usize = 8;

@@ -51,7 +51,9 @@ impl<'db> Checker<'db> {
 
     fn may_change(&self, operand: Operand<'db>) -> bool {
         match (operand.source, self.as_special(operand)) {
-            (Source::Place(place), _) => self.memory_of(place).access == Access::ReadWrite,
+            (Source::Place(place), _) => {
+                self.memory_of(place).access == Access::ReadWrite && !self.is_mesh_output(place)
+            }
             (_, Some(Special::Texel { .. })) => operand.is_writable,
             (_, Some(&Special::Picks { base, .. } | &Special::Inside { base, .. })) => {
                 self.may_change(base)

@@ -71,6 +71,13 @@ impl<'db> Checker<'db> {
             }
             Source::Place(id) => (id, Source::Place),
             Source::Resource(id) => (id, Source::Resource),
+            Source::Special(_)
+                if let Some(&Special::Output { slot, index: Some(vertex) }) =
+                    self.as_special(base)
+                    && let Some(distance) = self.mesh_output_distance(slot, vertex, index, ty) =>
+            {
+                return distance;
+            }
             Source::Special(_) if base.is_writable => {
                 return self.special(ty, Special::Inside { base, index }, true);
             }

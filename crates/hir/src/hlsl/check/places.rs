@@ -14,6 +14,9 @@ impl<'db> Checker<'db> {
             Source::Place(_) if operand.ty.is_ray_query(self.db) => {
                 return operand;
             }
+            Source::Place(place) if self.interface.is_some() && self.is_mesh_output(place) => {
+                self.unreadable_output(operand)
+            }
             Source::Place(place) => {
                 let id = self.push(ExprKind::Load(place), self.body.exprs[place].ty, None);
                 self.operand(operand.ty, Source::Value(id))
@@ -46,16 +49,15 @@ impl<'db> Checker<'db> {
                 let field = self.shift(Op::ShiftRight, raised, below);
                 self.cast(field, operand.ty)
             }
-            Some(Special::Output { .. }) => {
-                self.error_at(
-                    Code::InvalidAssignment,
-                    operand.token,
-                    "a mesh shader's outputs cannot be read",
-                );
-                self.poison()
-            }
+            Some(Special::Output { .. }) => self.unreadable_output(operand),
             _ => operand,
         }
+    }
+
+    fn unreadable_output(&mut self, output: Operand<'db>) -> Operand<'db> {
+        let message = "a mesh shader's outputs cannot be read";
+        self.error_at(Code::InvalidAssignment, output.token, message);
+        self.poison()
     }
 
     /// Reports a target that cannot be written to.
@@ -151,6 +153,7 @@ impl<'db> Checker<'db> {
         let is_output = matches!(self.as_special(base), Some(Special::Output { .. }));
         if is_output && !replaces_all {
             self.error(Code::Unsupported, "this output of a mesh shader can only be written whole");
+            return;
         }
         if matches!(base.source, Source::Place(id) if !matches!(self.body.exprs[id].kind, ExprKind::Swizzle { .. }))
         {

@@ -261,6 +261,12 @@ impl Parser<'_> {
     }
 
     fn function(&mut self, decl: Decl, out: &mut Vec<DeclId>) -> Option<()> {
+        if matches!(
+            self.chunk.token(decl.token),
+            "bool" | "int" | "uint" | "half" | "float" | "double"
+        ) {
+            return self.fail(decl.token, "a function cannot have the name of a type".to_owned());
+        }
         let id = self.add(Decl { kind: DeclKind::Function, ..decl });
         out.push(id);
         let (outer, in_body) = (self.parent.replace(id), self.in_body);

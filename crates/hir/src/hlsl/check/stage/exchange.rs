@@ -6,10 +6,10 @@ use super::leaves::{Leaf, Slot, variable};
 use super::ports::Port;
 use super::semantics::builtin_type;
 use crate::hlsl::check::Checker;
-use crate::hlsl::check::operand::{Operand, Source, Special};
+use crate::hlsl::check::operand::{Operand, Special};
 use crate::hlsl::symbol::{Parameter, Symbol};
 use crate::hlsl::ty::{Shape, Ty};
-use crate::{Builtin, Code, ExprId, ExprKind, IoAttributes, Op, Stage};
+use crate::{Builtin, ExprId, IoAttributes, Op, Space, Stage};
 
 impl<'db> Checker<'db> {
     pub(in crate::hlsl::check) fn builtin_input(&mut self, builtin: Builtin) -> Operand<'db> {
@@ -22,12 +22,16 @@ impl<'db> Checker<'db> {
         self.load(place)
     }
 
-    fn leaf(&self, index: u32) -> &'db Leaf<'db> {
+    pub(super) fn leaf(&self, index: u32) -> &'db Leaf<'db> {
         &self.interface.expect("a slot comes from the interface").leaves[index as usize]
     }
 
     /// The variable, or its element for a vertex.
-    fn leaf_place(&mut self, leaf: &Leaf<'db>, vertex: Option<Operand<'db>>) -> Operand<'db> {
+    pub(super) fn leaf_place(
+        &mut self,
+        leaf: &Leaf<'db>,
+        vertex: Option<Operand<'db>>,
+    ) -> Operand<'db> {
         let Some(vertex) = vertex.or_else(|| leaf.io.per_vertex.then(|| self.uint(0))) else {
             return self.global(leaf.variable, leaf.stored, true);
         };
@@ -78,7 +82,17 @@ impl<'db> Checker<'db> {
             }
         };
         let place = self.leaf_place(leaf, vertex);
-        let mut value = self.load(place);
+        let value = self.load(place);
+        self.as_declared(leaf, value, ty)
+    }
+
+    /// Turns what a leaf's variable holds into what the source sees.
+    pub(super) fn as_declared(
+        &mut self,
+        leaf: &Leaf<'db>,
+        mut value: Operand<'db>,
+        ty: Ty<'db>,
+    ) -> Operand<'db> {
         if let Some(first) = leaf.first {
             let mut scalars: Vec<_> =
                 self.scalars(value).into_iter().skip(first as usize).rev().collect();
@@ -193,16 +207,34 @@ impl<'db> Checker<'db> {
             Slot::Parts(slots) => {
                 Some(self.mesh_output_element(slots.get(part as usize)?, index, ty))
             }
-            &Slot::Leaf(leaf)
-                if let leaf = self.leaf(leaf)
-                    && let Some(first) = leaf.first
-                    && ty.lowered(self.db) == crate::Type::F32 =>
-            {
-                let array = self.leaf_place(leaf, Some(index));
-                Some(self.part(array, first + part, ty))
+            _ => {
+                let part = self.uint(part);
+                self.mesh_output_distance(slot, index, part, ty)
             }
-            _ => None,
         }
+    }
+
+    /// One of a vertex's clip or cull distances, if that is what `slot` holds.
+    pub(in crate::hlsl::check) fn mesh_output_distance(
+        &mut self,
+        slot: &Slot,
+        vertex: Operand<'db>,
+        index: Operand<'db>,
+        ty: Ty<'db>,
+    ) -> Option<Operand<'db>> {
+        let &Slot::Leaf(leaf) = slot else { return None };
+        let leaf = self.leaf(leaf);
+        let first = leaf.first.filter(|_| ty.lowered(self.db) == crate::Type::F32)?;
+        let (array, first) = (self.leaf_place(leaf, Some(vertex)), self.uint(first));
+        let index = self.cast(index, Ty::UINT);
+        let index = self.op(Op::Add, &[first, index], Ty::UINT);
+        Some(self.element(array, index, ty))
+    }
+
+    pub(in crate::hlsl::check) fn is_mesh_output(&self, place: ExprId) -> bool {
+        let mut ports = self.interface.iter().flat_map(|it| &it.phases).flat_map(|it| &it.ports);
+        self.memory_of(place).space == Space::Output
+            && ports.any(|it| matches!(it, Port::MeshOutput(_)))
     }
 
     pub(in crate::hlsl::check) fn write_mesh_output(
@@ -218,100 +250,5 @@ impl<'db> Checker<'db> {
             let index = self.uint(index);
             self.write_slot(slot, Some(index), element);
         }
-    }
-
-    /// The input that a place in a parameter was read from, and the steps from there to the place.
-    fn input_under(&mut self, mut place: ExprId) -> Option<(&'db Leaf<'db>, Vec<ExprId>)> {
-        let interface = self.stage_interface(Stage::Fragment)?;
-        let (exprs, mut steps) = (&self.body.exprs, Vec::new());
-        let parameter = loop {
-            match exprs[place].kind {
-                ExprKind::Param(index) => break Some(index),
-                ExprKind::Var { initializer: Some(inner), .. }
-                | ExprKind::Let(inner)
-                | ExprKind::Load(inner) => place = inner,
-                ExprKind::Part { base, .. }
-                | ExprKind::Index { base, .. }
-                | ExprKind::Swizzle { base, .. } => steps.push(std::mem::replace(&mut place, base)),
-                _ => break None,
-            }
-        };
-        let phase = interface.phases.first().filter(|it| it.function == self.entity);
-        let mut slot = phase.zip(parameter).and_then(|(it, index)| {
-            if let Port::Plain(slot, _) = it.ports.get(index as usize)? { Some(slot) } else { None }
-        });
-        loop {
-            if let Some(&Slot::Leaf(leaf)) = slot {
-                return Some((self.leaf(leaf), steps));
-            }
-            let ExprKind::Part { base, index } = exprs[steps.pop()?].kind else { return None };
-            slot =
-                if let Some(Slot::Parts(parts)) = slot { parts.get(index as usize) } else { None };
-            // In another function, a field of the input struct can only be that input.
-            let is_field = |leaf: &&Leaf<'db>| {
-                leaf.field
-                    .is_some_and(|it| (it.0.lowered(self.db), it.1) == (exprs[base].ty, index))
-                    && leaf.variable.decl().global(self.db).memory.space == crate::Space::Input
-            };
-            if slot.is_none()
-                && parameter.is_some()
-                && let [only] = interface.leaves.iter().filter(is_field).collect::<Vec<_>>()[..]
-            {
-                return Some((only, steps));
-            }
-        }
-    }
-
-    /// Interpolates an input anew, or with no `function`, gives its value at a vertex.
-    pub(in crate::hlsl::check) fn interpolate(
-        &mut self,
-        function: &'static str,
-        input: Operand<'db>,
-        at: Option<Operand<'db>>,
-    ) -> Operand<'db> {
-        self.needs_stages([Stage::Fragment]);
-        let (Source::Place(place) | Source::Value(place)) = input.source else {
-            return self.does_not_take(&[input]);
-        };
-        let Some((leaf, steps)) = self.input_under(place) else {
-            if self.interface.is_none() {
-                return self.load(input);
-            }
-            return self.fail(
-                Code::Unsupported,
-                "this must be a parameter of the entry point, or a field of its input struct",
-            );
-        };
-        let vertex = at.filter(|_| function.is_empty()).map(|it| self.convert(it, Ty::UINT));
-        let place = self.leaf_place(leaf, vertex);
-        let whole = match at {
-            _ if function.is_empty() && !leaf.io.per_vertex => {
-                return self.fail(Code::Interface, "this input must be declared `nointerpolation`");
-            }
-            _ if function.is_empty()
-                || leaf.stored.lowered(self.db).scalar() != Some(crate::Scalar::F32)
-                || leaf.io.builtin.is_some() =>
-            {
-                self.load(place)
-            }
-            Some(offset) if function.ends_with("Offset") => {
-                let offset = self.call_prelude("__SnappedOffset", &[offset]);
-                self.call_prelude(function, &[place, offset])
-            }
-            _ => self.call_prelude(function, &[&[place], at.as_slice()].concat()),
-        };
-        let whole = self.cast(whole, leaf.ty);
-        let mut value = self.id(whole);
-        for step in steps.into_iter().rev() {
-            let mut expr = self.body.exprs[step];
-            if let ExprKind::Part { base, .. }
-            | ExprKind::Index { base, .. }
-            | ExprKind::Swizzle { base, .. } = &mut expr.kind
-            {
-                *base = value;
-            }
-            value = self.push(expr.kind, expr.ty, None);
-        }
-        self.operand(input.ty, Source::Value(value))
     }
 }

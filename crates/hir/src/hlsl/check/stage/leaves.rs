@@ -1,7 +1,7 @@
 //! Flattens parameters and results to variables.
 
 use relight_syntax::hlsl::ast::Modifiers;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use salsa::SalsaValue;
 use smol_str::{SmolStr, format_smolstr};
 
@@ -314,7 +314,7 @@ impl<'db> Flattener<'db> {
     pub fn finish(mut self, wrapper: Entity<'db>) -> (Vec<Leaf<'db>>, Vec<Diagnostic>) {
         self.assign_locations(false);
         self.assign_locations(true);
-        let (db, distances, mut seen) = (self.db, self.pack_distances(), FxHashSet::default());
+        let (db, distances, mut seen) = (self.db, self.pack_distances(), FxHashMap::default());
         let finish = |(index, leaf): (usize, &Pending<'db>)| {
             let Pending { point, ty, io, field, source, .. } = *leaf;
             let mut stored =
@@ -325,8 +325,10 @@ impl<'db> Flattener<'db> {
                 .or(io.builtin.filter(|_| matches!(stored, Ty::Array(_))).map(|_| 0));
             distances.get(&index).inspect(|it| stored = Ty::array(db, Ty::FLOAT, Some(it.1)));
             if let Some(builtin) = io.builtin {
-                let is_repeat = !distances.contains_key(&index)
-                    && !seen.insert((builtin, point.is_output, point.stream))
+                // Distances share an array, but no built-in can be in two streams.
+                let earlier = seen.insert((builtin, point.is_output), point.stream);
+                let is_repeat = earlier
+                    .is_some_and(|it| it != point.stream || !distances.contains_key(&index))
                     && (point.is_output || point.stage == Stage::Fragment)
                     && !matches!(builtin, Builtin::Barycentrics | Builtin::LinearBarycentrics);
                 let problem = if is_repeat {

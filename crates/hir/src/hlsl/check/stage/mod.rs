@@ -1,6 +1,7 @@
 //! What runs a function as a stage: the wrapper that reads its inputs and writes its outputs.
 
 mod exchange;
+mod interpolation;
 mod leaves;
 mod locations;
 mod modes;

@@ -1,0 +1,1 @@
+float float(float x) { return x + 5; } // error: syntax
