@@ -91,13 +91,13 @@ pub(crate) fn difference<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str)
     let (a, b) = (old.as_bytes(), new.as_bytes());
     let shortest = a.len().min(b.len());
     // Whole strides first, which compare many bytes at a time.
-    let mut prefix = STRIDE
-        * a.chunks_exact(STRIDE).zip(b.chunks_exact(STRIDE)).take_while(|(a, b)| a == b).count();
+    let strides = a.as_chunks::<STRIDE>().0.iter().zip(b.as_chunks::<STRIDE>().0);
+    let mut prefix = STRIDE * strides.take_while(|(a, b)| a == b).count();
     prefix += a[prefix..].iter().zip(&b[prefix..]).take_while(|(a, b)| a == b).count();
     prefix = old.floor_char_boundary(prefix);
 
-    let mut suffix = STRIDE
-        * a.rchunks_exact(STRIDE).zip(b.rchunks_exact(STRIDE)).take_while(|(a, b)| a == b).count();
+    let strides = a.as_rchunks::<STRIDE>().1.iter().rev().zip(b.as_rchunks().1.iter().rev());
+    let mut suffix = STRIDE * strides.take_while(|(a, b)| a == b).count();
     suffix += a.iter().rev().zip(b.iter().rev()).skip(suffix).take_while(|(a, b)| a == b).count();
     let end = old.ceil_char_boundary(a.len() - suffix.min(shortest - prefix));
     (prefix..end, &new[prefix..b.len() - (a.len() - end)])

@@ -43,7 +43,7 @@ pub struct Overload {
 
 /// The types that an overload takes and gives in one call.
 pub struct Signature<'db> {
-    pub params: SmallVec<[Type<'db>; 4]>,
+    pub params: SmallVec<Type<'db>, 4>,
     pub result: Type<'db>,
 }
 

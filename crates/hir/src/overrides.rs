@@ -301,7 +301,7 @@ impl<'db> Evaluator<'db> {
             },
             ExprKind::Op { op, args } => {
                 let args = exprs.args(args);
-                let all: Option<SmallVec<[_; 4]>> =
+                let all: Option<SmallVec<_, 4>> =
                     args.iter().map(|&arg| Some((exprs[arg].ty, known(arg)?))).collect();
                 if let Some(all) = all.filter(|_| op.is_constant()) {
                     return evaluate(self.db, op, &all, ty).map(Some);

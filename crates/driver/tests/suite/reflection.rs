@@ -1,5 +1,7 @@
 //! What reflection says about a module, and about the device that it needs.
 
+use std::assert_matches;
+
 use relight::reflection::{Descriptor, Number, Reflection, Size, Type};
 use relight::{Compiler, ErrorKind, Layout, Options, Target, View};
 use serde_json::{Value, json};
@@ -146,8 +148,8 @@ fn hlsl_has_counters_arrays_push_constants_and_its_own_rows() {
     );
     assert_eq!(module.specialization_constants[0].default, Some(Number::Bool(true)));
     let [world, turn] = [0, 1].map(|index| &module.structs[index].members[0].ty);
-    assert!(matches!(world, Type::Matrix { rows: 3, columns: 4, row_major: true, stride: 16, .. }));
-    assert!(matches!(turn, Type::Matrix { rows: 2, columns: 3, row_major: false, stride: 8, .. }));
+    assert_matches!(world, Type::Matrix { rows: 3, columns: 4, row_major: true, stride: 16, .. });
+    assert_matches!(turn, Type::Matrix { rows: 2, columns: 3, row_major: false, stride: 8, .. });
 }
 
 fn needs(path: &str, text: &str, options: Options) -> String {

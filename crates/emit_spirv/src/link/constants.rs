@@ -88,7 +88,7 @@ impl<'db> Linker<'db> {
                     return id;
                 }
                 let part = |(index, part)| self.constant(ty.part(self.db, index), part);
-                let ids: SmallVec<[_; 4]> = (0..).zip(&**parts).map(part).collect();
+                let ids: SmallVec<_, 4> = (0..).zip(&**parts).map(part).collect();
                 let id = self.intern(S::ConstantComposite, Some(type_id), &ids);
                 self.state.tables.insert(key, id);
                 id

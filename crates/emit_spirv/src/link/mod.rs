@@ -245,7 +245,7 @@ impl<'db> Linker<'db> {
                     self.pointer_to(global.memory.space, block)
                 }
                 Need::Signature(types) => {
-                    let types: SmallVec<[_; 6]> =
+                    let types: SmallVec<_, 6> =
                         types.iter().map(|&it| self.state.resolved[start + it as usize]).collect();
                     self.intern_type(S::TypeFunction, &types)
                 }

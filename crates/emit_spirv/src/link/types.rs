@@ -225,7 +225,7 @@ impl<'db> Linker<'db> {
 
     fn struct_type(&mut self, members: &[Member<'db>], offsets: Option<&[u32]>, form: Form) -> u32 {
         let rules = |member: &Member| form.rules().map(|rules| rules.of_member(member));
-        let types: SmallVec<[_; 16]> = members
+        let types: SmallVec<_, 16> = members
             .iter()
             .map(|member| self.type_id(member.ty, rules(member).map_or(Form::Plain, Form::LaidOut)))
             .collect();

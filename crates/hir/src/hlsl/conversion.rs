@@ -105,7 +105,7 @@ fn cost_of(kind: u32) -> Cost {
 
 /// How many levels of inheritance lead from `from` to `base`.
 pub(super) fn depth_of_base<'db>(db: &'db dyn Db, from: Ty<'db>, base: Ty<'db>) -> Option<u32> {
-    let mut pending = SmallVec::<[_; 4]>::from_slice(&[(from, 0)]);
+    let mut pending = SmallVec::<_, 4>::from([(from, 0)]);
     // Many paths can lead to one base.
     let mut seen = FxHashSet::default();
     while let Some((ty, depth)) = pending.pop() {

@@ -111,7 +111,7 @@ pub(super) fn enclosing(namespace: &str) -> impl Iterator<Item = &str> {
 pub(super) struct Scope<'db> {
     /// In source order, each with the position of its item.
     pub declared: Vec<(u32, Candidate<'db>)>,
-    by_name: FxHashMap<SmolStr, SmallVec<[u32; 2]>>,
+    by_name: FxHashMap<SmolStr, SmallVec<u32, 2>>,
     positions: FxHashMap<Item<'db>, u32>,
     /// Each `using namespace` at the top level: where it is, and what it names.
     directives: Vec<(u32, SmolStr, SmolStr)>,

@@ -166,7 +166,7 @@ impl<'db> Builder<'db> {
         {
             return None;
         }
-        let known: SmallVec<[_; 4]> =
+        let known: SmallVec<_, 4> =
             args.iter().filter_map(|&arg| Some((self.ty(arg), self.f.constant(arg)?))).collect();
         let value = fold(self.db, op, &known, ty)?;
         drop(known);
@@ -308,7 +308,7 @@ impl<'db> Builder<'db> {
         ty: Type<'db>,
         mut part: impl FnMut(&mut Self, u32) -> ValueId,
     ) -> ValueId {
-        let parts: SmallVec<[_; 4]> =
+        let parts: SmallVec<_, 4> =
             (0..ty.part_count(self.db).unwrap_or(0)).map(|index| part(self, index)).collect();
         self.construct(ty, &parts)
     }

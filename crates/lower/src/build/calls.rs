@@ -11,7 +11,7 @@ use crate::Instance;
 use crate::instance::{Shape, ShapeRoot, ShapeStep};
 use crate::ir::{InstKind, Merge, Terminator, ValueId};
 
-type Arguments = SmallVec<[ValueId; 8]>;
+type Arguments = SmallVec<ValueId, 8>;
 
 /// SPIR-V's limit, which the indices of places count towards.
 const MAX_PARAMS: usize = 255;

@@ -30,7 +30,7 @@ pub(super) struct Target {
     pub variables: Vec<ExprId>,
     /// The values of `variables` on each edge in turn.
     values: Vec<ValueId>,
-    pub edges: SmallVec<[Edge; 2]>,
+    pub edges: SmallVec<Edge, 2>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -150,7 +150,7 @@ impl<'db> Lowerer<'_, 'db> {
         self.b.terminate(Merge::None, Terminator::Branch { condition, yes, no });
     }
 
-    fn snapshot(&self, target: &Target) -> SmallVec<[ValueId; 8]> {
+    fn snapshot(&self, target: &Target) -> SmallVec<ValueId, 8> {
         target.variables.iter().map(|it| self.variables[it.index()]).collect()
     }
 
@@ -176,7 +176,7 @@ impl<'db> Lowerer<'_, 'db> {
         for (index, &variable) in
             target.variables.iter().enumerate().filter(|_| !target.edges.is_empty())
         {
-            let values: SmallVec<[_; 4]> =
+            let values: SmallVec<_, 4> =
                 target.values[index..].iter().step_by(count).copied().collect();
             self.variables[variable.index()] =
                 self.merge_values(target.block, &values, self.frame.exprs[variable].ty);
@@ -191,7 +191,7 @@ impl<'db> Lowerer<'_, 'db> {
             return None;
         }
         let ty = self.b.ty(target.edges.iter().find_map(|edge| edge.result)?);
-        let results: SmallVec<[_; 4]> =
+        let results: SmallVec<_, 4> =
             target.edges.iter().map(|it| it.result.unwrap_or_else(|| self.b.zero(ty))).collect();
         Some(self.merge_values(target.block, &results, ty))
     }
@@ -215,7 +215,7 @@ impl<'db> Lowerer<'_, 'db> {
         if !target.edges.iter().any(|edge| edge.is_return) {
             return;
         }
-        let flags: SmallVec<[_; 4]> =
+        let flags: SmallVec<_, 4> =
             target.edges.iter().map(|it| self.b.number(Type::BOOL, it.is_return.into())).collect();
         let is_return = self.merge_values(target.block, &flags, Type::BOOL);
         self.conditional(is_return, true, None, |this| {
@@ -410,7 +410,8 @@ impl<'db> Lowerer<'_, 'db> {
         );
         for (index, block) in blocks.into_iter().enumerate() {
             self.b.begin(block);
-            let result = Some(inside(self, index)).filter(|_| ty != Type::Void);
+            let value = inside(self, index);
+            let result = (ty != Type::Void).then_some(value);
             self.jump(&mut exit, Edge { result, is_return: false });
         }
         self.leave(&exit).unwrap_or_default()

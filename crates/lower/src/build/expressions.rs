@@ -109,7 +109,7 @@ impl<'db> Lowerer<'_, 'db> {
                 ValueId::default()
             }
             ExprKind::Op { op, args } if op.is_constant() => {
-                let args: SmallVec<[_; 4]> =
+                let args: SmallVec<_, 4> =
                     exprs.args(args).iter().map(|&arg| self.value(arg)).collect();
                 self.compute(op, &args, expr.ty)
             }
@@ -232,7 +232,7 @@ impl<'db> Lowerer<'_, 'db> {
                 value
             }
             _ => {
-                let mut args: SmallVec<[_; 2]> = args.iter().map(|&arg| self.value(arg)).collect();
+                let mut args: SmallVec<_, 2> = args.iter().map(|&arg| self.value(arg)).collect();
                 if let (Op::Subgroup(_), Some(lane)) = (op, args.get_mut(1)) {
                     // No subgroup has more than 128 invocations.
                     *lane = self.b.unsigned(*lane);
@@ -246,14 +246,14 @@ impl<'db> Lowerer<'_, 'db> {
     fn atomic(&mut self, op: AtomicOp, args: &[ExprId], ty: Type<'db>) -> ValueId {
         let place = self.place(args[0]);
         let Place { space, home, .. } = self.at(place);
-        let mut values: SmallVec<[_; 2]> = args[1..].iter().map(|&arg| self.value(arg)).collect();
+        let mut values: SmallVec<_, 2> = args[1..].iter().map(|&arg| self.value(arg)).collect();
         if !space.is_shared() {
             return self.unshared_atomic(op, place, &values);
         }
         if home == Home::Raw && space != Space::Physical {
             return self.raw_atomic(op, place, &mut values);
         }
-        let mut operands = SmallVec::<[_; 3]>::new();
+        let mut operands = SmallVec::<_, 3>::new();
         operands.push(if home == Home::Raw {
             self.raw_pointer(place)
         } else {

@@ -90,7 +90,7 @@ impl<'db> Lowerer<'_, 'db> {
 
     fn issue(&mut self, action: ImageAction, operands: &Operands, ty: Type<'db>) -> ValueId {
         let present = Role::ALL.into_iter().filter(|&role| operands.get(role).is_some());
-        let args: SmallVec<[_; 8]> = operands.values.iter().flatten().copied().collect();
+        let args: SmallVec<_, 8> = operands.values.iter().flatten().copied().collect();
         let mut op = ImageOp::new(action, present);
         op.sparse = operands.sparse;
         self.b.op(Op::Image(op), &args, ty)

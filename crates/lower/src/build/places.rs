@@ -56,7 +56,7 @@ pub(super) enum Step {
     Counter,
 }
 
-pub(super) type Indices = SmallVec<[ValueId; 6]>;
+pub(super) type Indices = SmallVec<ValueId, 6>;
 
 /// The target has only float matrices.
 pub fn is_array_of_vectors(ty: Type) -> bool {
@@ -251,7 +251,7 @@ impl<'db> Lowerer<'_, 'db> {
     /// The variable under a place and, in an array of descriptors, the index into that. Then the
     /// places further down.
     #[inline]
-    pub(super) fn descriptor(&mut self, place: PlaceId) -> (Indices, SmallVec<[PlaceId; 4]>) {
+    pub(super) fn descriptor(&mut self, place: PlaceId) -> (Indices, SmallVec<PlaceId, 4>) {
         let (root, mut path) = self.path(place);
         let mut args = Indices::new();
         args.push(root);
@@ -300,14 +300,14 @@ impl<'db> Lowerer<'_, 'db> {
         ty: Type<'db>,
     ) -> ValueId {
         let chosen = args.len();
-        args.extend_from_slice(indices);
+        args.extend(indices);
         let pointer = self.b.push(InstKind::Access(space), ty, &args);
         self.mark_non_uniform(pointer, &args[..chosen]);
         pointer
     }
 
     /// The pointer at the root of a place in memory, and the places from there down to it.
-    pub(super) fn path(&self, mut place: PlaceId) -> (ValueId, SmallVec<[PlaceId; 4]>) {
+    pub(super) fn path(&self, mut place: PlaceId) -> (ValueId, SmallVec<PlaceId, 4>) {
         let mut path = SmallVec::new();
         loop {
             let Place { parent, step, .. } = self.at(place);

@@ -55,7 +55,7 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     /// The globals that a reference may lead to, each with its number.
-    fn candidates(&mut self, chosen: PlaceId, reference: ValueId) -> SmallVec<[(i64, Decl); 4]> {
+    fn candidates(&mut self, chosen: PlaceId, reference: ValueId) -> SmallVec<(i64, Decl), 4> {
         let (Place { ty, space, .. }, number) = (self.at(chosen), self.b.extract(reference, 0));
         let known = self.b.known(number);
         let fits = |&(number, decl): &(i64, Decl)| {

@@ -121,7 +121,7 @@ impl InstKind<'_> {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Block {
-    pub predecessors: SmallVec<[BlockId; 2]>,
+    pub predecessors: SmallVec<BlockId, 2>,
     pub phis: Vec<ValueId>,
     /// Includes removed and floating instructions and phis, which [`Function::body`] skips.
     pub range: Run,
@@ -175,12 +175,12 @@ impl Terminator {
     }
 
     /// Each block that it can go to, once.
-    pub fn successors(&self) -> SmallVec<[BlockId; 2]> {
+    pub fn successors(&self) -> SmallVec<BlockId, 2> {
         match self {
-            Self::Jump(target) => SmallVec::from_slice(&[*target]),
-            Self::Branch { yes, no, .. } => SmallVec::from_buf([*yes, *no]),
+            Self::Jump(target) => SmallVec::from([*target]),
+            Self::Branch { yes, no, .. } => SmallVec::from([*yes, *no]),
             Self::Switch { default, cases, .. } => {
-                let mut targets: SmallVec<_> =
+                let mut targets: SmallVec<_, _> =
                     cases.iter().map(|&(_, target)| target).filter(|it| it != default).collect();
                 targets.dedup();
                 targets.push(*default);

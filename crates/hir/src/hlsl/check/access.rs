@@ -12,8 +12,8 @@ use crate::hlsl::ty::{Element, Num, Shape, Ty};
 use crate::{Access, Code, Dimension, ExprKind};
 
 /// The indices, counting through the rows, that `xyz` or `_m00_m11` or `_11_22` picks.
-fn parse_swizzle(text: &str, shape: Shape) -> Option<SmallVec<[u8; 4]>> {
-    let picks: Option<SmallVec<_>> = match shape {
+fn parse_swizzle(text: &str, shape: Shape) -> Option<SmallVec<u8, 4>> {
+    let picks: Option<SmallVec<_, _>> = match shape {
         Shape::Matrix(rows, columns) => {
             let pick = |part: &str| {
                 let (digits, base) = part.strip_prefix('m').map_or((part, b'1'), |it| (it, b'0'));

@@ -30,7 +30,7 @@ impl<'db> Args<'db> {
 }
 
 /// Temporaries that were passed, each with where it is copied back to.
-type Copies<'db> = SmallVec<[(Operand<'db>, Operand<'db>); 2]>;
+type Copies<'db> = SmallVec<(Operand<'db>, Operand<'db>), 2>;
 
 impl<'db> Checker<'db> {
     fn args(&mut self, list: List) -> Args<'db> {
@@ -64,7 +64,7 @@ impl<'db> Checker<'db> {
 
     /// Whether an expression may have a side effect, as far as a short look tells.
     fn may_write(&self, node: NodeId) -> bool {
-        let mut pending = SmallVec::<[_; 8]>::from_slice(&[node]);
+        let mut pending = SmallVec::<_, 8>::from([node]);
         for _ in 0..32 {
             match pending.pop().map(|it| self.ast[it]) {
                 None => return false,
@@ -194,7 +194,7 @@ impl<'db> Checker<'db> {
             self.error(Code::Redeclaration, message).related(callee.name_site(db), "defined here");
             return self.poison();
         }
-        let (mut ids, mut copies) = (SmallVec::<[_; 6]>::new(), Copies::new());
+        let (mut ids, mut copies) = (SmallVec::<_, 6>::new(), Copies::new());
         if let Some(ty) = signature.this {
             let Some(object) = functions.this.and_then(|it| self.as_base(it, ty)) else {
                 return self.fail(

@@ -94,7 +94,7 @@ impl<'db> Checker<'db> {
                     let row = self.row(value, index);
                     self.reshape(row, Shape::Vector(columns))
                 };
-                let rows: SmallVec<[_; 4]> = (0..rows).map(row).collect();
+                let rows: SmallVec<_, 4> = (0..rows).map(row).collect();
                 self.op(Op::Construct, &rows, ty)
             }
             _ => {
@@ -103,11 +103,11 @@ impl<'db> Checker<'db> {
                         .zip(columns(to))
                         .map_or(at, |(wide, narrow)| at / narrow * wide + at % narrow)
                 };
-                let picks: SmallVec<[_; 4]> = (0..to.count()).map(index).collect();
+                let picks: SmallVec<_, 4> = (0..to.count()).map(index).collect();
                 if !to.is_grid() {
                     return self.pick(value, &picks, ty);
                 }
-                let scalars: SmallVec<[_; 4]> =
+                let scalars: SmallVec<_, 4> =
                     picks.iter().map(|&at| self.scalar_at(value, at)).collect();
                 self.gather(&scalars, to)
             }

@@ -52,7 +52,7 @@ impl<'db> Checker<'db> {
             (Ty::Num(Num { element, shape: Shape::Vector(2..) }), _)
                 if args.iter().all(|it| it.ty.num().is_some_and(|it| !it.shape.is_grid())) =>
             {
-                let pieces: SmallVec<[_; 4]> =
+                let pieces: SmallVec<_, 4> =
                     args.iter().map(|&arg| self.convert_element(arg, element)).collect();
                 if let [only] = pieces[..] {
                     Operand { ty, ..only }
@@ -109,7 +109,7 @@ impl<'db> Checker<'db> {
                     Shape::Matrix(rows @ 2.., columns @ 2..) => (rows, Shape::Vector(columns)),
                     _ => (shape.count(), Shape::Scalar),
                 };
-                let parts: SmallVec<[_; 4]> =
+                let parts: SmallVec<_, 4> =
                     (0..count).map(|_| self.assemble(Ty::shaped(element, part), queue)).collect();
                 self.op(Op::Construct, &parts, ty)
             }

@@ -12,7 +12,7 @@ use crate::hlsl::ty::{Element, Ty};
 use crate::layout::Rules;
 use crate::{Code, Lane, Value, eval};
 
-pub(super) type Operands<'db> = SmallVec<[Operand<'db>; 4]>;
+pub(super) type Operands<'db> = SmallVec<Operand<'db>, 4>;
 
 impl<'db> Checker<'db> {
     /// An expression's value, as it is now.

@@ -27,7 +27,7 @@ pub(super) enum Found<'db> {
 #[derive(Default)]
 pub(super) struct Functions<'db> {
     pub name: &'db str,
-    pub candidates: SmallVec<[Candidate<'db>; 2]>,
+    pub candidates: SmallVec<Candidate<'db>, 2>,
     pub intrinsic: Option<Intrinsic>,
     pub args: Option<List>,
     /// The object that they are called on.
@@ -223,7 +223,7 @@ impl<'db> Checker<'db> {
             .candidates(query.name)
             .iter()
             .filter(|it| it.kind == DeclKind::Function && !it.is_hidden);
-        let candidates: SmallVec<_> =
+        let candidates: SmallVec<_, _> =
             functions.filter(|_| query.want == Want::Callee).cloned().collect();
         (!candidates.is_empty()).then(|| {
             Found::Functions(Functions {
@@ -237,7 +237,7 @@ impl<'db> Checker<'db> {
 
     fn in_namespace(&mut self, namespace: &str, query: Query<'db>) -> Option<Found<'db>> {
         let resolved = self.resolved;
-        let mut visible = SmallVec::<[&str; 2]>::from_slice(&[namespace]);
+        let mut visible = SmallVec::<&str, 2>::from([namespace]);
         let mut next = 0;
         while let Some(&seen) = visible.get(next) {
             for (_, target) in resolved.directives.iter().filter(|it| it.0 == seen) {
@@ -403,8 +403,7 @@ impl<'db> Checker<'db> {
                 })
             }
             _ if prelude::contains(name) => {
-                let candidates: SmallVec<[_; 4]> =
-                    prelude::find(self.db, self.unit, name).collect();
+                let candidates: SmallVec<_, 4> = prelude::find(self.db, self.unit, name).collect();
                 self.choose(candidates.into_iter(), query, None)?
             }
             _ => return None,

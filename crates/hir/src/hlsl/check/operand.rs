@@ -258,7 +258,7 @@ impl<'db> Checker<'db> {
             return self.poison();
         }
         if op.is_constant() && args.iter().all(|arg| matches!(arg.source, Source::Constant(_))) {
-            let known: SmallVec<[_; 4]> = args
+            let known: SmallVec<_, 4> = args
                 .iter()
                 .filter_map(|&arg| Some((arg.ty.lowered(self.db), self.known(arg)?)))
                 .collect();
@@ -277,7 +277,7 @@ impl<'db> Checker<'db> {
                 .map_or(arg, |it| self.convert_element(arg, it));
             self.id(arg)
         };
-        let ids: SmallVec<[_; 4]> = args.iter().map(id).collect();
+        let ids: SmallVec<_, 4> = args.iter().map(id).collect();
         let ty = element
             .filter(|_| ty.element().is_some_and(Element::is_literal))
             .map_or(ty, |it| ty.with_element(it));
@@ -305,10 +305,10 @@ impl<'db> Checker<'db> {
             return each(self, args);
         };
         let row = |index: u8| {
-            let rows: SmallVec<[_; 3]> = args.iter().map(|&arg| self.row(arg, index)).collect();
+            let rows: SmallVec<_, 3> = args.iter().map(|&arg| self.row(arg, index)).collect();
             each(self, &rows)
         };
-        let rows: SmallVec<[_; 4]> = (0..count).map(row).collect();
+        let rows: SmallVec<_, 4> = (0..count).map(row).collect();
         let ty = rows[0].ty.element().map_or(Ty::Error, |element| Ty::shaped(element, shape));
         self.op(Op::Construct, &rows, ty)
     }
@@ -321,11 +321,11 @@ impl<'db> Checker<'db> {
     ) -> Operand<'db> {
         let shape = args[0].ty.shape();
         let scalar = |index: u8| {
-            let scalars: SmallVec<[_; 3]> =
+            let scalars: SmallVec<_, 3> =
                 args.iter().map(|&arg| self.scalar_at(arg, index)).collect();
             each(self, &scalars)
         };
-        let scalars: SmallVec<[_; 4]> = (0..shape.count()).map(scalar).collect();
+        let scalars: SmallVec<_, 4> = (0..shape.count()).map(scalar).collect();
         self.gather(&scalars, shape)
     }
 

@@ -35,7 +35,7 @@ fn operation(kind: Kind) -> Op {
 impl<'db> Checker<'db> {
     /// Walks down the left operands with a loop, as a long sum is as deep as it is long.
     pub(super) fn binary_chain(&mut self, mut node: NodeId) -> Operand<'db> {
-        let mut chain = SmallVec::<[_; 8]>::new();
+        let mut chain = SmallVec::<_, 8>::new();
         while let Node::Binary { op, left, right } = self.ast[node] {
             chain.push((op, right, self.ast.token(node)));
             node = left;

@@ -78,7 +78,7 @@ impl<'db> Checker<'db> {
         &mut self,
         functions: &Functions<'db>,
         args: &[Operand<'db>],
-    ) -> SmallVec<[Choice<'db>; 2]> {
+    ) -> SmallVec<Choice<'db>, 2> {
         let db = self.db;
         // A template's body sees later functions only through the types of its arguments.
         let sees_later = args.iter().any(|it| matches!(it.ty, Ty::Struct(_) | Ty::Enum(..)))

@@ -193,7 +193,7 @@ impl<'db> Checker<'db> {
             }
             _ => {
                 let base = self.load(base);
-                let scalars: SmallVec<[_; 4]> =
+                let scalars: SmallVec<_, 4> =
                     picks.iter().map(|&index| self.scalar_at(base, index)).collect();
                 self.gather(&scalars, ty.shape())
             }
@@ -206,7 +206,7 @@ impl<'db> Checker<'db> {
         match shape {
             _ if shape.count() == 1 => Operand { ty: Ty::shaped(element, shape), ..scalars[0] },
             Shape::Matrix(2.., columns @ 2..) => {
-                let rows: SmallVec<[_; 4]> = scalars
+                let rows: SmallVec<_, 4> = scalars
                     .chunks(columns.into())
                     .map(|row| self.gather(row, Shape::Vector(columns)))
                     .collect();

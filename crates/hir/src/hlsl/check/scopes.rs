@@ -19,7 +19,7 @@ use crate::{Db, Diagnostic};
 pub(super) enum Member {
     Field,
     /// Indices into what the struct declares.
-    Declared(SmallVec<[u32; 2]>),
+    Declared(SmallVec<u32, 2>),
 }
 
 #[derive(Debug, Default, PartialEq, Eq, SalsaValue)]
@@ -106,7 +106,7 @@ pub(super) fn find_member<'db>(
     record: Entity<'db>,
     name: &str,
 ) -> Option<(Entity<'db>, &'db Member)> {
-    let mut pending = SmallVec::<[_; 4]>::from_slice(&[record]);
+    let mut pending = SmallVec::<_, 4>::from([record]);
     // A struct that had this many bases would be past the limit on nesting, or on size.
     for _ in 0..1024 {
         let owner = pending.pop()?;

@@ -34,7 +34,7 @@ pub(in crate::wgsl) enum Accepts {
 
 pub(in crate::wgsl) struct TextureSignature {
     pub action: ImageAction,
-    pub params: SmallVec<[(Role, Accepts); 8]>,
+    pub params: SmallVec<(Role, Accepts), 8>,
     /// The last parameter may be left out.
     pub last_is_optional: bool,
     pub result: Type<'static>,

@@ -58,7 +58,7 @@ pub(super) struct Given {
 }
 
 #[derive(Default)]
-pub(super) struct Attributes(SmallVec<[Given; 3]>);
+pub(super) struct Attributes(SmallVec<Given, 3>);
 
 impl Attributes {
     pub fn get(&self, attr: Attr) -> Option<Given> {

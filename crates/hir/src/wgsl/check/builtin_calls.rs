@@ -96,7 +96,7 @@ impl<'db> Checker<'db> {
         args: &[Operand<'db>],
         node: NodeId,
     ) -> Option<Operand<'db>> {
-        let types: SmallVec<[_; 4]> = args.iter().map(Operand::value_type).collect();
+        let types: SmallVec<_, 4> = args.iter().map(Operand::value_type).collect();
         let constant = args.iter().all(|arg| arg.phase == Phase::Const);
         let signature =
             overloads.iter().find_map(|it| it.matches(&types, constant, scalar_converts))?;
@@ -235,7 +235,7 @@ impl<'db> Checker<'db> {
         if !is_plain || sized && !traits.runtime_sized || numbers.len() != 1 + usize::from(sized) {
             return None;
         }
-        let mut args = Operands::from_slice(&[buffer]);
+        let mut args = Operands::from([buffer]);
         for &number in numbers {
             let number = self.require_integer(number);
             args.push(self.concretize(number));

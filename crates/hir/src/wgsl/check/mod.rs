@@ -75,7 +75,7 @@ struct Checker<'db> {
     diagnostics: Vec<Diagnostic>,
     out: CheckedBody<'db>,
     /// The values of constant operands. Only those that run-time code uses reach the body.
-    values: SmallVec<[Value; 4]>,
+    values: SmallVec<Value, 4>,
     /// What each local declaration stands for.
     locals: Vec<Operand<'db>>,
     /// What each free name stands for, where the body's prologue has it.

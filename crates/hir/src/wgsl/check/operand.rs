@@ -20,7 +20,7 @@ pub(super) struct Operand<'db> {
     pub node: NodeId,
 }
 
-pub(super) type Operands<'db> = SmallVec<[Operand<'db>; 4]>;
+pub(super) type Operands<'db> = SmallVec<Operand<'db>, 4>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
@@ -167,7 +167,7 @@ impl<'db> Checker<'db> {
         if phase == Phase::Const {
             let value = |arg: &Operand<'db>| (arg.ty, &self.values[arg.index as usize]);
             let result =
-                evaluate(self.db, op, &args.iter().map(value).collect::<SmallVec<[_; 4]>>(), ty);
+                evaluate(self.db, op, &args.iter().map(value).collect::<SmallVec<_, 4>>(), ty);
             return self.evaluated(result, ty, node);
         }
         if (earliest == Phase::Const || matches!(op, Op::View(_))) && !self.unevaluated {

@@ -35,9 +35,9 @@ impl<'db> Checker<'db> {
                 ty.as_numeric().is_some_and(|it| it.0.is_integer() && it.1 == lanes).then_some(ty)
             }
         });
-        let types: SmallVec<[_; 8]> = types.collect::<Option<_>>()?;
+        let types: SmallVec<_, 8> = types.collect::<Option<_>>()?;
 
-        let mut operands = SmallVec::<[_; 8]>::new();
+        let mut operands = SmallVec::<_, 8>::new();
         for ((&arg, ty), &(role, _)) in args.iter().zip(types).zip(&signature.params) {
             let arg = self.convert(arg, ty);
             operands.push((

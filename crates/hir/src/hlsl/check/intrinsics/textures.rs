@@ -17,7 +17,7 @@ use crate::{
 struct Request<'db> {
     object: Object<'db>,
     image: Image,
-    operands: SmallVec<[(Role, Operand<'db>); 6]>,
+    operands: SmallVec<(Role, Operand<'db>), 6>,
     /// Where the code goes that tells whether the texels were resident.
     status: Option<Operand<'db>>,
 }
@@ -76,7 +76,7 @@ impl<'db> Checker<'db> {
         Some(Request {
             object,
             image,
-            operands: SmallVec::from_slice(&[(Role::Image, texture)]),
+            operands: SmallVec::from([(Role::Image, texture)]),
             status: None,
         })
     }
@@ -99,7 +99,7 @@ impl<'db> Checker<'db> {
         let id = |&(role, operand): &(Role, _)| {
             if role <= Role::Sampler { self.resource(operand) } else { self.id(operand) }
         };
-        let ids: SmallVec<[_; 6]> = request.operands.iter().map(id).collect();
+        let ids: SmallVec<_, 6> = request.operands.iter().map(id).collect();
         let kind = self.op_kind(Op::Image(op), &ids);
         let Some(status) = request.status else { return self.push_value(kind, ty) };
         let members =
@@ -324,7 +324,7 @@ impl<'db> Checker<'db> {
             ImageAction::Gather if rest.len() >= 4 => 4,
             _ => 1,
         };
-        let offsets: SmallVec<[_; 4]> = rest
+        let offsets: SmallVec<_, 4> = rest
             .by_ref()
             .take(offset_count)
             .map(|it| self.convert(it, request.direction(Element::I32)))
@@ -380,7 +380,7 @@ impl<'db> Checker<'db> {
                         self.issue(ImageAction::Gather, request.with(Role::Offset, offset), four);
                     self.scalar_at(all, index)
                 };
-                let lanes: SmallVec<[_; 4]> = (0..).zip(offsets).map(lane).collect();
+                let lanes: SmallVec<_, 4> = (0..).zip(offsets).map(lane).collect();
                 self.gather(&lanes, Shape::Vector(4))
             }
         };
