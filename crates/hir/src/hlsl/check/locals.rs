@@ -2,16 +2,27 @@
 
 use relight_syntax::hlsl::Kind;
 use relight_syntax::hlsl::ast::{self, DeclId, Modifiers};
-use smol_str::format_smolstr;
+use smol_str::{SmolStr, format_smolstr};
 
 use super::Checker;
 use super::operand::{Operand, Source, Special};
 use crate::hlsl::ty::Ty;
-use crate::{Code, ExprKind, Global, Memory, Setting, Space, Value};
-
-pub(super) const PRIVATE: Memory = Memory { space: Space::Private, ..Memory::FUNCTION };
+use crate::{Code, ExprKind, Global, Memory, Setting, Space, Type, Value};
 
 impl<'db> Checker<'db> {
+    /// A `static` variable. Without a value it starts as zero, if its type has one.
+    pub(super) fn private_global(
+        &self,
+        name: SmolStr,
+        ty: Type<'db>,
+        value: Option<Value>,
+    ) -> Global<'db> {
+        let initial =
+            (!ty.traits(self.db).opaque).then(|| Setting::Known(value.unwrap_or(Value::zero(ty))));
+        let memory = Memory { space: Space::Private, ..Memory::FUNCTION };
+        Global { initial, ..Global::new(name, ty, memory) }
+    }
+
     /// A variable's initial value. Its type has a length even if `ty` leaves that out.
     pub(super) fn initializer(&mut self, decl: &ast::Decl, mut ty: Ty<'db>) -> Operand<'db> {
         if let ast::Node::Binary { op: Kind::Comma, .. } = self.ast[decl.value] {
@@ -209,19 +220,12 @@ impl<'db> Checker<'db> {
         }
         // Its position among the function's declarations tells it from others of its name.
         let name = format_smolstr!("{}.{}", &self.ast[decl.name], self.locals.len());
-        let lowered = ty.lowered(self.db);
-        let mut global = Global {
-            initial: Some(Setting::Known(known.clone().unwrap_or(Value::zero(lowered)))),
-            ..Global::new(name.clone(), lowered, PRIVATE)
-        };
+        let mut global = self.private_global(name.clone(), ty.lowered(self.db), known.clone());
         self.apply_native_attributes(decl, &mut global);
         let variable = self.made_global(self.entity, global, ty);
         if trial.is_some() && known.is_none() {
             self.diagnostics.truncate(errors);
-            let flag = Global {
-                initial: Some(Setting::Known(Value::scalar(false))),
-                ..Global::new(format_smolstr!("{name}.is_set"), crate::Type::BOOL, PRIVATE)
-            };
+            let flag = self.private_global(format_smolstr!("{name}.is_set"), Type::BOOL, None);
             let flag = self.made_global(self.entity, flag, Ty::BOOL);
             let is_set = self.id(flag);
             self.guarded(is_set, false, |this| {

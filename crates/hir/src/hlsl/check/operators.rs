@@ -98,22 +98,27 @@ impl<'db> Checker<'db> {
                 shape: all.shape.combine(num.shape)?,
             })
         };
-        let mut common =
-            args[0].ty.num().and_then(|first| args[1..].iter().try_fold(first, combine));
-        // An `int` times `0.5` is a `float`, as only literals make a literal.
-        if let Some(common) = common.as_mut().filter(|it| it.element.is_literal())
-            && !args.iter().all(|it| it.ty.element().is_some_and(Element::is_literal))
-        {
-            common.element = args
-                .iter()
-                .map(|&it| self.natural_element(it))
-                .fold(Element::Bool, Element::combine);
-        }
+        let common = args[0].ty.num().and_then(|first| args[1..].iter().try_fold(first, combine));
+        let common = common.map(|it| self.settle(it, args));
         match common {
             Some(common) => args.iter().for_each(|&arg| self.warn_of_truncation(arg, common.shape)),
             None => _ = self.does_not_take(args),
         }
         common
+    }
+
+    /// Only literals make a literal, so an `int` times `0.5` is a `float`. A choice between literals
+    /// counts as one while it is not spread over several components.
+    fn settle(&self, common: Num, args: &[Operand<'db>]) -> Num {
+        let stays_literal = |&arg: &Operand<'db>| {
+            arg.ty.element().is_some_and(Element::is_literal)
+                && (common.shape.count() == 1 || self.known(arg).is_some())
+        };
+        if !common.element.is_literal() || args.iter().all(stays_literal) {
+            return common;
+        }
+        let elements = args.iter().map(|&it| self.natural_element(it));
+        Num { element: elements.fold(Element::Bool, Element::combine), ..common }
     }
 
     #[cold]
@@ -364,14 +369,13 @@ impl<'db> Checker<'db> {
             (Ty::Void, Ty::Void) => return self.nothing(),
             (Ty::Enum(..), _) if yes.ty == no.ty && shape.count() == 1 => yes.ty,
             _ if yes.ty.num().is_some() && no.ty.num().is_some() => {
-                let Some(mut common) = self.common(&[yes, no]) else { return self.poison() };
+                let Some(common) = self.common(&[yes, no]) else { return self.poison() };
                 let Some(both) =
                     common.shape.combine(if shape.count() == 1 { Shape::Scalar } else { shape })
                 else {
                     return self.does_not_take(&[condition, yes, no]);
                 };
-                common.shape = both;
-                Ty::Num(common)
+                Ty::Num(self.settle(Num { shape: both, ..common }, &[yes, no]))
             }
             _ if shape.count() > 1 || matches!(yes.ty, Ty::String | Ty::Untyped) => {
                 return self.does_not_take(&[condition, yes, no]);

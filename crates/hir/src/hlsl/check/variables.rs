@@ -3,7 +3,6 @@
 use relight_syntax::hlsl::ast::{self, DeclKind, Modifiers, Node};
 
 use super::blocks::is_external;
-use super::locals::PRIVATE;
 use super::operand::{Operand, Source, Special};
 use super::{Checker, INVALID, Outcome, Use, definition};
 use crate::hlsl::entity::Key;
@@ -217,11 +216,7 @@ impl<'db> Checker<'db> {
             return INVALID;
         }
         let mut has_initializer = defined.is_some() && known.is_none();
-        let mut global = Global {
-            initial: (lowered != crate::Type::RayQuery)
-                .then(|| Setting::Known(known.unwrap_or(Value::zero(lowered)))),
-            ..Global::new(name.into(), lowered, PRIVATE)
-        };
+        let mut global = self.private_global(name.into(), lowered, known);
         if declared.modifiers.contains(Modifiers::GROUPSHARED) {
             let is_payload = self.config.stage.is_none_or(|it| it == Stage::Task)
                 && payload_names(db, self.unit).iter().any(|it| it == name);
