@@ -6,6 +6,12 @@ RayQuery<0> second() {
     return second; // error: unsupported
 }
 
+void pairs() {
+    RayQuery<0> first[2];
+    RayQuery<0> copy[2] = first; // error: unsupported
+    first = first; // error: unsupported
+}
+
 RayQuery<0> given(RayQuery<0> query) { return query; } // error: unsupported
 
 void fetch(out Texture2D<float> texture) { texture = light; }

@@ -43,6 +43,10 @@ pub struct StructLayout {
     is_natural: bool,
     /// See [`Rules::straddles`].
     straddles: u16,
+    /// See [`Rules::reach`].
+    reach: u32,
+    /// See [`Rules::uses_matrix_padding`].
+    uses_matrix_padding: bool,
 }
 
 fn round_up(value: u32, align: u32) -> u32 {
@@ -207,6 +211,32 @@ impl Rules {
         }
     }
 
+    /// The size by Vulkan's validation, to which every column of a matrix is a whole stride.
+    fn reach<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> u32 {
+        match ty {
+            Type::Matrix { scalar, columns, .. } if scalar.is_float() && !self.transposed => {
+                self.stride(db, ty) * u32::from(columns)
+            }
+            Type::Struct(it) => self.members(db, it).reach,
+            Type::Array(array) => {
+                let others = array.length(db).fixed().unwrap_or(1).saturating_sub(1);
+                let last = self.stride(db, ty).saturating_mul(others);
+                last.saturating_add(self.reach(db, array.element(db)))
+            }
+            _ => self.layout(db, ty).size,
+        }
+    }
+
+    /// Whether a member inside `ty` starts within the reach of another, as Direct3D allows.
+    pub fn uses_matrix_padding<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> bool {
+        match ty {
+            _ if !self.reuses_padding => false,
+            Type::Struct(it) => self.members(db, it).uses_matrix_padding,
+            Type::Array(array) => self.uses_matrix_padding(db, array.element(db)),
+            _ => false,
+        }
+    }
+
     /// The offset and stride of the runtime-sized array that `ty` is or ends with.
     pub fn runtime_array<'db>(self, db: &'db dyn Db, ty: Type<'db>) -> Option<(u32, u32)> {
         let (offset, array) = match ty {
@@ -259,5 +289,16 @@ fn struct_layout<'db>(db: &'db dyn Db, ty: StructType<'db>, rules: Rules) -> Str
             && offsets == Rules::STD430.members(db, ty).offsets
             && members.iter().all(|member| rules.is_natural(db, member.ty));
     let size = if rules.reuses_padding { end } else { round_up(end, align) };
-    StructLayout { whole: Layout { size, align }, offsets, is_natural, straddles }
+    let (mut reach, mut uses_matrix_padding) = (0, false);
+    if rules.reuses_padding {
+        let mut placed: Vec<_> = offsets.iter().zip(members).collect();
+        placed.sort_by_key(|it| it.0);
+        for (&offset, member) in placed {
+            let rules = rules.of_member(member);
+            uses_matrix_padding |= offset < reach || rules.uses_matrix_padding(db, member.ty);
+            reach = offset.saturating_add(rules.reach(db, member.ty));
+        }
+    }
+    let whole = Layout { size, align };
+    StructLayout { whole, offsets, is_natural, straddles, reach, uses_matrix_padding }
 }

@@ -58,6 +58,13 @@ impl<'db> Linker<'db> {
             );
             self.error(Code::Layout, decl.site(self.db), message)
                 .help("pad its struct, or choose a layout with `--layout gl`, `dx` or `scalar`");
+        } else if global.rules.uses_matrix_padding(self.db, contents) {
+            let message = format!(
+                "a field in `{}` would lie in the padding after a `row_major` matrix, which Vulkan counts as part of the matrix",
+                global.name
+            );
+            self.error(Code::Layout, decl.site(self.db), message)
+                .help("give the matrix four columns, or move the field");
         }
         let mut pointee = self.descriptor_type(global, contents);
         if global.descriptor_levels > 0 {

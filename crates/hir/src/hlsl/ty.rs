@@ -191,8 +191,8 @@ impl<'db> Ty<'db> {
         if let Self::Object(object) = self { Some(object.kind(db)) } else { None }
     }
 
-    pub(super) fn is_ray_query(self, db: &'db dyn Db) -> bool {
-        self.object(db) == Some(ObjectKind::RayQuery)
+    pub(super) fn holds_ray_query(self, db: &'db dyn Db) -> bool {
+        self.innermost(db).object(db) == Some(ObjectKind::RayQuery)
     }
 
     pub(super) fn record(self, db: &'db dyn Db) -> Option<&'db Record<'db>> {

@@ -12,7 +12,7 @@ use super::{Checker, Use};
 use crate::hlsl::Entity;
 use crate::hlsl::symbol::{Passing, Signature, Symbol};
 use crate::hlsl::ty::Ty;
-use crate::{Access, Code, ExprId, ExprKind, Space};
+use crate::{Access, Code, ExprId, ExprKind, Meaning, Space};
 
 /// A call's arguments. Which are written to is not known until the callee is.
 #[derive(Clone, Default)]
@@ -209,6 +209,8 @@ impl<'db> Checker<'db> {
                 _ => self.pass_place(object, object, ty, passing, &ids, &mut copies),
             });
         }
+        let is_instruction =
+            || matches!(callee.meaning(db), Meaning::Function(it) if it.instruction.is_some());
         for (index, param) in signature.params.iter().enumerate() {
             let (named, read) = match (args.named.get(index), param.default) {
                 (Some(&named), _) => (named, args.read[index]),
@@ -232,6 +234,9 @@ impl<'db> Checker<'db> {
                     let resource = self.convert(read, param.ty);
                     self.resource(resource)
                 }
+                Passing::Pointer if self.is_behind_pointer(named) && !is_instruction() => {
+                    return self.unsupported("passing what a buffer pointer leads to by reference");
+                }
                 _ => self.pass_place(named, read, param.ty, param.passing, &ids, &mut copies),
             };
             ids.push(id);
@@ -239,7 +244,7 @@ impl<'db> Checker<'db> {
         signature.stages.inspect(|&stages| {
             self.note_use(Use::Stages(stages, format_smolstr!("`{}`", functions.name)))
         });
-        let result = if signature.result.is_ray_query(db) {
+        let result = if signature.result.holds_ray_query(db) {
             let query = self.new_ray_query("result", signature.result);
             ids.push(self.pass_place(query, query, query.ty, Passing::Pointer, &[], &mut copies));
             self.push_call(callee, &ids, Ty::Void);
@@ -299,7 +304,21 @@ impl<'db> Checker<'db> {
             }
         }
         match named.source {
-            Source::Place(place) | Source::Resource(place) if passing == Passing::Pointer => {
+            _ if passing == Passing::Pointer
+                && named.ty.lowered(self.db) != ty.lowered(self.db) =>
+            {
+                if named.ty != Ty::Error && ty != Ty::Error {
+                    let (given, wanted) = (self.name(named.ty), self.name(ty));
+                    let message = format!(
+                        "this is passed by reference, and so must be `{wanted}`, not `{given}`"
+                    );
+                    self.error_at(Code::TypeMismatch, named.token, message);
+                }
+            }
+            Source::Place(place) | Source::Resource(place)
+                if passing == Passing::Pointer
+                    && !matches!(self.body.exprs[place].kind, ExprKind::Swizzle { .. }) =>
+            {
                 return place;
             }
             _ if passing == Passing::Pointer => {
@@ -324,6 +343,10 @@ impl<'db> Checker<'db> {
         copies.extend(writes.then_some((copy, named)));
         let Source::Place(place) = copy.source else { unreachable!("a variable is a place") };
         place
+    }
+
+    fn is_behind_pointer(&self, operand: Operand<'db>) -> bool {
+        matches!(operand.source, Source::Place(it) if self.memory_of(it).space == Space::Physical)
     }
 
     fn is_passable(&self, place: ExprId, writes: bool, earlier: &[ExprId]) -> bool {

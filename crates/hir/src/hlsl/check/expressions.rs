@@ -75,6 +75,8 @@ impl<'db> Checker<'db> {
                 let text: String = (token..token + count)
                     .map(|it| parse_string(self.ast.chunk.token(it)))
                     .collect();
+                // It ends at a zero, in C and in SPIR-V.
+                let text = text.split('\0').next().unwrap_or_default();
                 self.special(Ty::String, Special::Text(text.into()), false)
             }
             Node::This => self.this.unwrap_or_else(|| {

@@ -111,11 +111,12 @@ impl<'db> Checker<'db> {
         }
         self.token = decl.token;
         let mut returned = result.ty.lowered(db);
-        if result.ty.is_ray_query(db) {
+        if result.ty.holds_ray_query(db) {
             let ty = std::mem::replace(&mut returned, Type::Void);
             lowered.push(Param { name: "result".into(), ty, place: Some(Memory::FUNCTION) });
-        } else if result.ty.innermost(db).is_ray_query(db) {
-            self.unsupported("returning an array of `RayQuery`");
+            if let Ty::Array(_) = result.ty {
+                self.unsupported("returning an array of `RayQuery`");
+            }
         }
         let instruction = self.instruction(list, &params);
         let stage = self.attribute(list, "shader").and_then(|it| {
@@ -185,7 +186,7 @@ impl<'db> Checker<'db> {
             () if has(Modifiers::VERTICES | Modifiers::PRIMITIVES | Modifiers::INDICES) => {
                 Passing::MeshOutput
             }
-            () if ty.is_ray_query(db) || has(Modifiers::GROUPSHARED) => Passing::Pointer,
+            () if ty.holds_ray_query(db) || has(Modifiers::GROUPSHARED) => Passing::Pointer,
             () if matches!(ty.object(db), Some(ObjectKind::Stream(_))) => Passing::Value,
             () if has(Modifiers::PAYLOAD) && !has(Modifiers::OUT) => Passing::Borrowed,
             () if is_passed_whole(db, ty)

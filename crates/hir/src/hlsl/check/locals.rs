@@ -164,8 +164,7 @@ impl<'db> Checker<'db> {
             {
                 value
             }
-            Some(value) if is_const && self.known(value).is_some() => value,
-            _ if ty.is_ray_query(self.db) => match initial {
+            _ if ty.holds_ray_query(self.db) => match initial {
                 Some(made)
                     if matches!(self.ast[decl.value], ast::Node::Call { .. })
                         && matches!(made.source, Source::Place(_)) =>
@@ -175,8 +174,10 @@ impl<'db> Checker<'db> {
                 Some(other) if self.known(other).is_none() => {
                     self.unsupported("copying a `RayQuery`")
                 }
+                _ if !self.check_sized(ty) => self.poison(),
                 _ => self.new_ray_query(&self.ast[decl.name], ty),
             },
+            Some(value) if is_const && self.known(value).is_some() => value,
             _ if !self.check_sized(ty) => self.poison(),
             Some(value) if is_const => {
                 let value = self.id(value);

@@ -11,7 +11,7 @@ impl<'db> Checker<'db> {
     #[inline]
     pub(super) fn load(&mut self, operand: Operand<'db>) -> Operand<'db> {
         let loaded = match operand.source {
-            Source::Place(_) if operand.ty.is_ray_query(self.db) => {
+            Source::Place(_) if operand.ty.holds_ray_query(self.db) => {
                 return operand;
             }
             Source::Place(place) if self.interface.is_some() && self.is_mesh_output(place) => {
@@ -88,7 +88,7 @@ impl<'db> Checker<'db> {
         if value.ty == Ty::Error {
             return;
         }
-        if target.ty.is_ray_query(self.db) {
+        if target.ty.holds_ray_query(self.db) {
             self.unsupported("copying a `RayQuery`");
         } else if let Source::Place(place) = target.source {
             let value = self.id(value);

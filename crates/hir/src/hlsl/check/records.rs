@@ -81,7 +81,7 @@ impl<'db> Checker<'db> {
         if ty.ty == Ty::String
             || in_block
                 && matches!(ty.ty.innermost(self.db), Ty::Native(it) if it.description(self.db).size == 0)
-            || ty.ty.innermost(self.db).is_ray_query(self.db)
+            || ty.ty.holds_ray_query(self.db)
         {
             self.unsupported(&format!("a field of type `{}`", self.name(ty.ty)));
             return None;

@@ -110,7 +110,7 @@ impl<'db> Checker<'db> {
                 format!("this function must return a `{}`", self.name(result)),
             )),
             (_, Ty::Void) => Some(self.fail(Code::TypeMismatch, "this function returns nothing")),
-            (ty, _) if ty == result && result.is_ray_query(self.db) => {
+            (ty, _) if ty == result && result.holds_ray_query(self.db) => {
                 self.return_ray_query(value);
                 None
             }
