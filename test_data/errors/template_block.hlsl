@@ -1,1 +1,2 @@
 template<typename T> cbuffer Block { int value; } // error: syntax
+template<typename T> struct { int value; } variable; // error: syntax

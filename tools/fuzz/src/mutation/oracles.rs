@@ -93,7 +93,7 @@ fn blame<T>(result: &Result<T, Error>) -> Result<(), Fault> {
 
 /// Whoever writes instructions by their numbers answers for them.
 fn has_inline_spirv(case: &Case, output: &Output) -> bool {
-    let has = |text: &str| text.contains("vk::ext_") || text.contains("vk::Spirv");
+    let has = |text: &str| ["vk::ext_", "vk::Spirv", "vk::spv"].iter().any(|it| text.contains(it));
     output.files().iter().any(|path| has(case.text(path)))
 }
 

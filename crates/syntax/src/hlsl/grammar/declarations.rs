@@ -84,6 +84,10 @@ impl Parser<'_> {
             let &id = out.get(first)?;
             parameters.iter().for_each(|&it| p.decl(it).parent = Some(id));
             p.decl(id).parameters = Some(parameters);
+            if let Some(&second) = out.get(first + 1).filter(|_| result.is_some()) {
+                let token = p.decl(second).token;
+                return p.fail(token, "a template declares only one name".to_owned());
+            }
             result
         })
     }

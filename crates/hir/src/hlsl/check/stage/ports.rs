@@ -200,7 +200,9 @@ impl<'db> Builder<'db> {
         } else {
             (ty, None, None)
         };
-        let primitive = PRIMITIVES.iter().find(|it| io.modifiers.contains(it.0));
+        let primitive =
+            |param: &Parameter| PRIMITIVES.iter().find(|it| param.io.modifiers.contains(it.0));
+        let own = primitive(param);
         let refuse = |this: &mut Self, message: &str| {
             Port::Plain(this.flattener.error(io.site, message), Slot::Absent)
         };
@@ -237,20 +239,19 @@ impl<'db> Builder<'db> {
             (Stage::TessEval, Some(_)) => {
                 Port::Vertices(self.flattener.flatten(self.point(false, length), name, element, io))
             }
-            (Stage::Geometry, _) if let Some(&(_, mode, count)) = primitive => {
-                self.mode(mode, None);
+            (Stage::Geometry, _) if own.is_some() || patch.is_none() && length.is_some() => {
+                own.inspect(|it| self.mode(it.1, None));
+                // Without a primitive the shader has an error of its own.
+                let Some(&(.., count)) =
+                    own.or_else(|| signature.params.iter().find_map(primitive))
+                else {
+                    return Port::Plain(Slot::Absent, Slot::Absent);
+                };
                 if length.unwrap_or(1) != count {
                     return refuse(self, &format!("this primitive has {count} vertices"));
                 }
-                Port::Vertices(self.flattener.flatten(
-                    self.point(false, Some(count)),
-                    name,
-                    element,
-                    io,
-                ))
-            }
-            (Stage::Geometry, None) if length.is_some() => {
-                Port::Vertices(self.flattener.flatten(self.point(false, length), name, element, io))
+                let point = self.point(false, Some(count));
+                Port::Vertices(self.flattener.flatten(point, name, element, io))
             }
             (Stage::Geometry, _)
                 if let Ty::Object(stream) = ty
