@@ -5,7 +5,7 @@ use relight_hir::{Access, Code, Decl, Global, Length, Scalar, Setting, Space, Ty
 use rspirv::dr::Operand;
 use rspirv::spirv::{BuiltIn, Capability, Decoration, Op as S, StorageClass};
 
-use super::types::Form;
+use super::types::{BlockAccess, Form};
 use super::{Linker, stable_hash};
 
 /// SPIR-V's limit.
@@ -136,13 +136,9 @@ impl<'db> Linker<'db> {
         }
         let is_old_style =
             space == Space::Storage && self.storage_class(space) == StorageClass::Uniform;
-        self.type_id(
-            stored,
-            Form::Block(
-                if is_old_style { Decoration::BufferBlock } else { Decoration::Block },
-                global.rules,
-            ),
-        )
+        let decoration = if is_old_style { Decoration::BufferBlock } else { Decoration::Block };
+        let access = BlockAccess { access: global.memory.access, coherent: global.coherent };
+        self.type_id(stored, Form::Block(decoration, global.rules, access))
     }
 
     fn decorate_resource(&mut self, id: u32, global: &Global<'db>) {

@@ -2,7 +2,9 @@
 //! only memory that the host sees may have offsets and strides.
 
 use relight_hir::layout::Rules;
-use relight_hir::{Dimension, Image, ImageClass, Length, Member, Scalar, Space, Type, TypeOperand};
+use relight_hir::{
+    Access, Dimension, Image, ImageClass, Length, Member, Scalar, Space, Type, TypeOperand,
+};
 use relight_lower::{is_array_of_vectors, stored_type};
 use rspirv::grammar::INSTRUCTION_TABLE;
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op as S, StorageClass};
@@ -16,13 +18,21 @@ use crate::{Target, enumerants};
 pub(super) enum Form {
     Plain,
     LaidOut(Rules),
-    /// The struct that a buffer variable points to.
-    Block(Decoration, Rules),
+    /// The struct that a buffer variable points to. NVIDIA's driver takes one variable's
+    /// `NonWritable` to hold for all of its type, so buffers that differ in access share none.
+    Block(Decoration, Rules, BlockAccess),
+}
+
+/// What is decorated on a buffer's variable.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct BlockAccess {
+    pub access: Access,
+    pub coherent: bool,
 }
 
 impl Form {
     fn rules(self) -> Option<Rules> {
-        if let Self::LaidOut(rules) | Self::Block(_, rules) = self { Some(rules) } else { None }
+        if let Self::LaidOut(rules) | Self::Block(_, rules, _) = self { Some(rules) } else { None }
     }
 }
 
@@ -145,7 +155,7 @@ impl<'db> Linker<'db> {
                 self.name(id, it.name(self.db));
                 id
             }
-            (_, Form::Block(_, rules)) => {
+            (_, Form::Block(_, rules, _)) => {
                 let member = Member { transposed: rules.transposed, ..Member::new("value", ty) };
                 self.struct_type(&[member], Some(&[0]), form)
             }
@@ -232,7 +242,7 @@ impl<'db> Linker<'db> {
         let id = self.fresh();
         self.state.declarations.with_more(S::TypeStruct, &[id], &types);
         let annotations = &mut self.state.annotations;
-        if let Form::Block(decoration, _) = form {
+        if let Form::Block(decoration, ..) = form {
             annotations.decorate(id, decoration, &[]);
         }
         for (index, member) in (0..).zip(members) {

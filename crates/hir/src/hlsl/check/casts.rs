@@ -69,7 +69,13 @@ impl<'db> Checker<'db> {
             }
             _ if from.scalar() == to.scalar() => Operand { ty, ..operand },
             (Some(value), _) => self.constant(ty, convert_value(value, from.scalar(), to.scalar())),
-            _ => self.op(Op::Convert, &[operand], ty),
+            _ => {
+                assert!(
+                    !from.is_literal(),
+                    "only constants and choices have the type of a literal"
+                );
+                self.op(Op::Convert, &[operand], ty)
+            }
         };
         Operand { token: operand.token, ..converted }
     }

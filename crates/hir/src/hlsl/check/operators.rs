@@ -377,7 +377,10 @@ impl<'db> Checker<'db> {
                 };
                 Ty::Num(self.settle(Num { shape: both, ..common }, &[yes, no]))
             }
-            _ if shape.count() > 1 || matches!(yes.ty, Ty::String | Ty::Untyped) => {
+            _ if shape.count() > 1
+                || matches!(yes.ty, Ty::String | Ty::Untyped)
+                || yes.ty.num().is_some() != no.ty.num().is_some() =>
+            {
                 return self.does_not_take(&[condition, yes, no]);
             }
             _ if cost(self.db, no.ty, yes.ty).is_some() => yes.ty,

@@ -76,7 +76,7 @@ impl Parser<'_> {
                 lists.push(p.template_parameters()?);
             }
             let (attributes, first) = (p.annotations(attributes, false)?, out.len());
-            if matches!(p.text(), "cbuffer" | "tbuffer") {
+            if matches!(p.text(), "cbuffer" | "tbuffer" | "enum") {
                 return p.expected("something that can be a template");
             }
             let result = p.nested(|p| p.declaration(attributes, context, out));
