@@ -240,14 +240,17 @@ impl<'db> Walk<'db> {
         let (db, scope) = (self.db, scope(self.db, self.unit));
         for group in scope.homonyms() {
             let mut firsts = FxHashMap::default();
-            for candidate in group.filter(|it| !it.is_hidden && !it.is_template) {
+            for candidate in group.filter(|it| !it.is_hidden) {
                 let Some(entity) = candidate.entity else { continue };
-                let params = match (candidate.kind, entity.symbol(db)) {
-                    (DeclKind::Function, Symbol::Function(it)) if it.has_body => Some(
+                // A template has no symbol until it has arguments.
+                let symbol = (!candidate.is_template).then(|| entity.symbol(db));
+                let params = match (candidate.kind, symbol) {
+                    (DeclKind::Function, Some(Symbol::Function(it))) if it.has_body => Some(
                         it.params.iter().map(|it| (it.ty, it.passing as u8)).collect::<Vec<_>>(),
                     ),
                     (DeclKind::Variable | DeclKind::Enumerator, _) => None,
-                    (DeclKind::Struct, Symbol::Record(_)) => None,
+                    (DeclKind::Struct, Some(Symbol::Record(_))) | (DeclKind::Alias, None) => None,
+                    (DeclKind::Struct, None) if candidate.is_definition => None,
                     _ => continue,
                 };
                 if let Some(first) =

@@ -217,7 +217,10 @@ impl<'db> Checker<'db> {
     }
 
     fn print(&mut self, args: &[Operand<'db>]) -> Operand<'db> {
-        let Some(text) = self.text(args[0]) else { return self.does_not_take(args) };
+        let are_numbers = args[1..].iter().all(|it| it.ty.num().is_some());
+        let Some(text) = self.text(args[0]).filter(|_| are_numbers) else {
+            return self.does_not_take(args);
+        };
         let values: Operands = args[1..].iter().map(|&arg| self.concrete(arg)).collect();
         let requires = Requirements {
             capabilities: Vec::new(),
