@@ -311,10 +311,15 @@ fn choose<'db>(db: &'db dyn Db, unit: Unit) -> Result<Vec<Entity<'db>>, Diagnost
     named.dedup_by_key(|it| it.0);
     if config.is_library || config.entry.is_none() && named.is_empty() {
         let marked = all().filter_map(|(entity, it)| Some((entity, it.stage?)));
-        let entries: Vec<_> = marked
-            .filter(|it| config.stage.is_none_or(|stage| stage == it.1))
-            .map(|it| wrap(it.0, it.1))
-            .collect();
+        let (mut entries, mut seen) = (Vec::new(), FxHashSet::default());
+        for (entity, stage) in marked.filter(|it| config.stage.is_none_or(|stage| stage == it.1)) {
+            let name = entity.name(db);
+            if !seen.insert((name.to_string(), stage)) {
+                let message = format!("two {} entry points are named `{name}`", stage.name());
+                return Err(Diagnostic::error(Code::EntryPoint, entity.name_site(db), message));
+            }
+            entries.push(wrap(entity, stage));
+        }
         if !entries.is_empty() {
             return Ok(entries);
         }
