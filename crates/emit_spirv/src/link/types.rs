@@ -18,8 +18,8 @@ use crate::{Target, enumerants};
 pub(super) enum Form {
     Plain,
     LaidOut(Rules),
-    /// The struct that a buffer variable points to. NVIDIA's driver takes one variable's
-    /// `NonWritable` to hold for all of its type, so buffers that differ in access share none.
+    /// The struct that a buffer variable points to. Buffers that differ in access share none, as
+    /// NVIDIA's driver appears to take one variable's `NonWritable` to hold for all of its type.
     Block(Decoration, Rules, BlockAccess),
 }
 
