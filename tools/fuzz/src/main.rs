@@ -2,6 +2,7 @@
 
 mod mutation;
 mod programs;
+mod watchdog;
 
 use std::alloc::System;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,8 @@ use std::{fmt, fs};
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
+
+use self::watchdog::Watchdog;
 
 /// A shader that makes relight grow without end must not take the machine with it.
 #[global_allocator]
@@ -86,14 +89,18 @@ impl fmt::Display for Finding {
 fn main() -> Result<ExitCode> {
     let Arguments { mode, seed, out } = Arguments::parse();
     let mut faults = 0;
-    let report = |finding: Finding| {
+    let mut report = |finding: Finding| {
         faults += 1;
         let folder = finding.save(&out).expect("the folder for findings is writable");
         println!("{}: {}", folder.display(), finding.report.lines().next().unwrap_or_default());
     };
     match &mode {
         Mode::Programs { count } => {
-            programs::check(&relight_vulkan::Gpu::new()?, seed..seed + count, report);
+            let (gpu, watchdog) = (relight_vulkan::Gpu::new()?, Watchdog::start(&out, "programs")?);
+            for batch in programs::batches(seed..seed + count) {
+                watchdog.begin(batch.start)?;
+                programs::check(&gpu, batch).into_iter().for_each(&mut report);
+            }
             println!("{count} programs in each language");
         }
         Mode::Editor(Mutating { minutes, corpus }) => {
@@ -106,7 +113,8 @@ fn main() -> Result<ExitCode> {
             let language = if matches!(mode, Mode::Wgsl(_)) { "wgsl" } else { "hlsl" };
             let seeds = mutation::Seeds::load(language, Some(corpus))?;
             let time = Duration::try_from_secs_f64(minutes * 60.0)?;
-            println!("{}", mutation::run(&seeds, seed, time, &out, report)?);
+            let watchdog = Watchdog::start(&out, language)?;
+            println!("{}", mutation::run(&seeds, seed, time, &watchdog, report)?);
         }
     }
     println!("{faults} faults");

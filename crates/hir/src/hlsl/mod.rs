@@ -11,6 +11,7 @@ mod conversion;
 mod display;
 mod editor;
 mod entity;
+mod entry_points;
 mod module;
 mod names;
 mod objects;

@@ -10,12 +10,13 @@ use super::check::{
     too_many_instances,
 };
 use super::entity::Key;
+use super::entry_points::entry_points;
 use super::names::{Candidate, MAX_DIRECTIVES, scope};
 use super::reach::{initialized, reach};
-use super::symbol::{Signature, Symbol};
+use super::symbol::Symbol;
 use super::unit::outline;
 use super::{Entity, Unit, claims};
-use crate::{Code, Db, Decl, Diagnostic, Meaning, Module, Severity, Site, Stage, report};
+use crate::{Code, Db, Decl, Diagnostic, Meaning, Module, Severity, Site, report};
 
 fn has_errors(module: &Module) -> bool {
     module.diagnostics.iter().any(|it| it.severity == Severity::Error)
@@ -44,24 +45,17 @@ pub fn check_unit(db: &dyn Db, unit: Unit) -> Module {
     let others = walk.module.diagnostics.len();
     walk.redefinitions();
     walk.module.diagnostics.rotate_left(others);
-    let Walk { mut module, incomplete, .. } = walk;
-    if !has_errors(&module) {
+    if !has_errors(&walk.module) {
         let globals = declaration(db, Entity::new(db, Key::Globals(unit)));
-        module.diagnostics.extend_from_slice(&globals.diagnostics);
+        walk.module.diagnostics.extend_from_slice(&globals.diagnostics);
     }
-    // The cause should have been reported. If it was not, the gap must still never reach a module.
-    if let Some(function) = incomplete.filter(|_| !has_errors(&module)) {
-        let message =
-            format!("`{}` uses something that is not validly declared", function.name(db));
-        report(&mut module.diagnostics, Code::InvalidDeclaration, function.name_site(db), message);
-    }
-
-    if has_errors(&module) {
-        return module;
+    if !walk.is_sound() {
+        return walk.module;
     }
 
     let entries = entry_points(db, unit);
-    entries.wrappers.iter().for_each(|&entry| add_entry_point(db, entry, &mut module));
+    entries.wrappers.iter().for_each(|&entry| walk.entry_point(entry));
+    let mut module = walk.module;
     module.no_entry_point = entries.error.clone();
     let mut seen = FxHashSet::default();
     module.diagnostics.retain(|it| seen.insert((it.site, it.message.clone())));
@@ -236,6 +230,34 @@ impl<'db> Walk<'db> {
         }
     }
 
+    /// Whether all that has been walked can be lowered.
+    fn is_sound(&mut self) -> bool {
+        // The cause should have been reported. If it was not, the gap must still never reach a module.
+        if let Some(function) = self.incomplete.filter(|_| !has_errors(&self.module)) {
+            let (name, site) = (function.name(self.db), function.name_site(self.db));
+            let message = format!("`{name}` uses something that is not validly declared");
+            report(&mut self.module.diagnostics, Code::InvalidDeclaration, site, message);
+        }
+        !has_errors(&self.module)
+    }
+
+    fn entry_point(&mut self, wrapper: Entity<'db>) {
+        let db = self.db;
+        let &Key::Wrapper(function, stage, _) = wrapper.key(db) else { return };
+        initialized(db, self.unit);
+        self.module.diagnostics.extend_from_slice(&reach(db, function, Some(stage)).diagnostics);
+        // Its attributes may use instances of templates that nothing else does.
+        let declared = declaration(db, wrapper);
+        self.take(wrapper, &declared.diagnostics, &declared.uses, 0, None);
+        _ = self.drain();
+        if !self.is_sound() || !matches!(wrapper.meaning(db), Meaning::Function(_)) {
+            return;
+        }
+        self.module.diagnostics.extend_from_slice(&check_body(db, wrapper).diagnostics);
+        self.module.diagnostics.extend_from_slice(&reach(db, wrapper, Some(stage)).diagnostics);
+        self.module.entry_points.push(wrapper.decl());
+    }
+
     fn redefinitions(&mut self) {
         let (db, scope) = (self.db, scope(self.db, self.unit));
         for group in scope.homonyms() {
@@ -267,128 +289,4 @@ impl<'db> Walk<'db> {
             }
         }
     }
-}
-
-#[derive(PartialEq, Eq, salsa::SalsaValue)]
-pub(super) struct EntryPoints<'db> {
-    pub wrappers: Vec<Entity<'db>>,
-    /// Why there are none.
-    error: Option<Diagnostic>,
-}
-
-/// The wrappers of the functions that the options choose.
-#[salsa::tracked]
-pub(super) fn entry_points<'db>(db: &'db dyn Db, unit: Unit) -> EntryPoints<'db> {
-    match choose(db, unit) {
-        Ok(wrappers) => EntryPoints { wrappers, error: None },
-        Err(error) => EntryPoints { wrappers: Vec::new(), error: Some(error) },
-    }
-}
-
-fn choose<'db>(db: &'db dyn Db, unit: Unit) -> Result<Vec<Entity<'db>>, Diagnostic> {
-    let (config, scope) = (unit.config(db), scope(db, unit));
-    let function = |candidate: &Candidate<'db>| -> Option<(Entity<'db>, &'db Signature<'db>)> {
-        let entity = candidate.entity.filter(|_| {
-            candidate.kind == DeclKind::Function && !candidate.is_template && !candidate.is_hidden
-        })?;
-        let entity = if candidate.is_definition { entity } else { definition(db, entity)? };
-        if let Symbol::Function(signature) = entity.symbol(db) {
-            Some((entity, signature))
-        } else {
-            None
-        }
-    };
-    let all =
-        || scope.entities().filter(|(_, it)| it.is_definition).filter_map(|(_, it)| function(it));
-    let wrap = |entity, stage| Entity::new(db, Key::Wrapper(entity, stage, unit));
-    let name = config.entry.as_deref().unwrap_or("main");
-    let (namespace, bare) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
-    let mut named: Vec<_> = scope
-        .named(bare)
-        .filter(|(_, it)| it.namespace == namespace)
-        .filter_map(|(_, it)| function(it))
-        .collect();
-    named.dedup_by_key(|it| it.0);
-    if config.is_library || config.entry.is_none() && named.is_empty() {
-        let marked = all().filter_map(|(entity, it)| Some((entity, it.stage?)));
-        let (mut entries, mut seen) = (Vec::new(), FxHashSet::default());
-        for (entity, stage) in marked.filter(|it| config.stage.is_none_or(|stage| stage == it.1)) {
-            let name = entity.name(db);
-            if !seen.insert((name.to_string(), stage)) {
-                let message = format!("two {} entry points are named `{name}`", stage.name());
-                return Err(Diagnostic::error(Code::EntryPoint, entity.name_site(db), message));
-            }
-            entries.push(wrap(entity, stage));
-        }
-        if !entries.is_empty() {
-            return Ok(entries);
-        }
-    }
-    let (entity, signature) = match named[..] {
-        [only] if !config.is_library => only,
-        [_, (second, _), ..] if !config.is_library => {
-            return Err(Diagnostic::error(
-                Code::EntryPoint,
-                second.name_site(db),
-                format!("the entry point `{name}` is overloaded"),
-            ));
-        }
-        _ => {
-            let message = if config.is_library {
-                "no function has a `[shader]` attribute".to_owned()
-            } else {
-                format!("there is no entry point `{name}`")
-            };
-            let mut error = Diagnostic::error(Code::EntryPoint, None, message);
-            let is_likely = |(entity, it): &(Entity<'db>, &Signature<'db>)| {
-                it.stage.is_some()
-                    || it.io.semantic.is_some()
-                    || it.params.iter().any(|it| it.io.semantic.is_some())
-                    || is_compute(db, *entity)
-                    || it
-                        .result
-                        .record(db)
-                        .is_some_and(|it| it.fields.iter().any(|it| it.io.semantic.is_some()))
-            };
-            let mut candidates: Vec<_> = all().filter(is_likely).collect();
-            if candidates.is_empty() {
-                candidates = all().collect();
-            }
-            let names: Vec<_> =
-                candidates.iter().take(20).map(|it| format!("`{}`", it.0.name(db))).collect();
-            if !names.is_empty() {
-                error.help(format!("the file has {}", names.join(", ")));
-            }
-            return Err(error);
-        }
-    };
-    let stage = config.stage.or(signature.stage).or(is_compute(db, entity).then_some(Stage::Compute)).ok_or_else(|| {
-        let mut error = Diagnostic::error(Code::EntryPoint, entity.name_site(db), format!("the stage of `{name}` is not known"));
-        error.help("pass `--stage`, name the file as in `x.frag.hlsl`, or add an attribute such as `[shader(\"pixel\")]`");
-        error
-    })?;
-    Ok(vec![wrap(entity, stage)])
-}
-
-/// Whether the only attribute that gives away a stage is `numthreads`, and it has no payload to send.
-fn is_compute<'db>(db: &'db dyn Db, function: Entity<'db>) -> bool {
-    let mentions = |word| {
-        function
-            .syntax(db)
-            .is_some_and(|(ast, _)| ast.names().any(|it| it.eq_ignore_ascii_case(word)))
-    };
-    mentions("numthreads") && !mentions("outputtopology") && !mentions("DispatchMesh")
-}
-
-fn add_entry_point<'db>(db: &'db dyn Db, wrapper: Entity<'db>, module: &mut Module) {
-    let &Key::Wrapper(function, stage, _) = wrapper.key(db) else { return };
-    initialized(db, wrapper.unit(db));
-    module.diagnostics.extend_from_slice(&reach(db, function, Some(stage)).diagnostics);
-    module.diagnostics.extend_from_slice(&declaration(db, wrapper).diagnostics);
-    if has_errors(module) || !matches!(wrapper.meaning(db), Meaning::Function(_)) {
-        return;
-    }
-    module.diagnostics.extend_from_slice(&check_body(db, wrapper).diagnostics);
-    module.diagnostics.extend_from_slice(&reach(db, wrapper, Some(stage)).diagnostics);
-    module.entry_points.push(wrapper.decl());
 }

@@ -8,10 +8,9 @@ mod phrases;
 mod seeds;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::path::PathBuf;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use anyhow::Result;
 use fastrand::Rng;
@@ -24,12 +23,10 @@ use self::phrases::Donors;
 use self::seeds::Case;
 pub use self::seeds::Seeds;
 use crate::Finding;
+use crate::watchdog::Watchdog;
 
 /// What the library promises to fit in.
 const STACK: usize = 1 << 20;
-
-/// A session that takes longer than this has hung.
-const MAX_TIME: Duration = Duration::from_secs(120);
 
 struct Fuzzer<'a> {
     donors: Donors<'a>,
@@ -154,27 +151,20 @@ impl<'a> Fuzzer<'a> {
 }
 
 /// Runs sessions from the number `first` on, and reports each kind of fault once.
-///
-/// A hang, a stack overflow or a lack of memory ends the process, and leaves the number in a file.
 pub fn run(
     seeds: &Seeds,
     first: u64,
     time: Duration,
-    out: &Path,
+    watchdog: &Watchdog,
     mut report: impl FnMut(Finding) + Send,
 ) -> Result<String> {
-    fs::create_dir_all(out)?;
     let language = if seeds.0[0][0].is_hlsl() { "hlsl" } else { "wgsl" };
-    let progress = out.join(format!("{language}-session.txt"));
-    println!("if this stops short, `--seed` with the number in {} repeats it", progress.display());
-    let (alive, signs) = mpsc::channel();
     let work = move || {
         let (mut fuzzer, mut seen, mut number) = (Fuzzer::new(seeds), HashSet::new(), first);
         oracles::record_panics();
         let start = Instant::now();
         while number == first || start.elapsed() < time {
-            fs::write(&progress, format!("{number}\n"))?;
-            alive.send(())?;
+            watchdog.begin(number)?;
             let mut rng = Rng::with_seed(number);
             let mut session = fuzzer.session(seeds.any(&mut rng).clone(), rng);
             let size = session.case.text(&session.case.main).len();
@@ -194,18 +184,7 @@ pub fn run(
     };
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work)?;
-        loop {
-            match signs.recv_timeout(MAX_TIME) {
-                Ok(()) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return worker.join().expect("the fuzzer itself panicked");
-                }
-                Err(RecvTimeoutError::Timeout) => {
-                    eprintln!("a session has hung");
-                    std::process::exit(1);
-                }
-            }
-        }
+        worker.join().expect("the fuzzer itself panicked")
     })
 }
 

@@ -76,28 +76,33 @@ fn compare(gpu: &Gpu, samples: &[Sample], path: &str) -> Result<()> {
     Ok(())
 }
 
-/// Each seed is a program.
-pub fn check(gpu: &Gpu, seeds: Range<u64>, mut report: impl FnMut(Finding)) {
+/// Each seed is a program, and each batch a shader.
+pub fn batches(seeds: Range<u64>) -> impl Iterator<Item = Range<u64>> {
     let end = seeds.end;
-    for first in seeds.step_by(BATCH as usize) {
-        let samples: Vec<_> = (first..end.min(first + BATCH)).map(sample).collect();
-        for path in ["program.wgsl", "program.hlsl"] {
-            let failure = |samples: &[Sample]| {
-                let error = compare(gpu, samples, path).err()?;
-                Some(Finding {
-                    name: format!("{path}-{}", samples[0].seed),
-                    report: format!("{error:#}"),
-                    files: vec![(path.into(), text_of(samples, path))],
-                })
-            };
-            if let Some(together) = failure(&samples) {
-                report(samples.chunks(1).find_map(failure).unwrap_or(together));
-            }
-        }
-    }
+    seeds.step_by(BATCH as usize).map(move |first| first..end.min(first + BATCH))
+}
+
+pub fn check(gpu: &Gpu, batch: Range<u64>) -> Vec<Finding> {
+    let samples: Vec<_> = batch.map(sample).collect();
+    let in_language = |path: &str| {
+        let failure = |samples: &[Sample]| {
+            let error = compare(gpu, samples, path).err()?;
+            Some(Finding {
+                name: format!("{path}-{}", samples[0].seed),
+                report: format!("{error:#}"),
+                files: vec![(path.into(), text_of(samples, path))],
+            })
+        };
+        let together = failure(&samples)?;
+        Some(samples.chunks(1).find_map(failure).unwrap_or(together))
+    };
+    ["program.wgsl", "program.hlsl"].into_iter().filter_map(in_language).collect()
 }
 
 #[test]
 fn generated_programs_compute_what_the_interpreter_does() {
-    check(&Gpu::new().unwrap(), 0..48, |finding| panic!("{finding}"));
+    let gpu = Gpu::new().unwrap();
+    if let Some(finding) = batches(0..48).flat_map(|batch| check(&gpu, batch)).next() {
+        panic!("{finding}");
+    }
 }

@@ -63,14 +63,9 @@ impl<'db> Checker<'db> {
             );
             return None;
         };
-        let (token, errors) = (self.token, self.diagnostics.len());
+        let token = self.token;
         let number = self.integer(node);
         self.token = token;
-        // Nothing else reports an instance of a template that only an entry point's attribute uses.
-        if number.is_none() && self.diagnostics.len() == errors {
-            let message = "this uses a declaration that has an error";
-            self.error_at(Code::Attribute, self.ast.token(node), message);
-        }
         let fitting = u32::try_from(number?).ok();
         if fitting.is_none() {
             self.error_at(

@@ -209,8 +209,6 @@ impl<'db> Checker<'db> {
                 _ => self.pass_place(object, object, ty, passing, &ids, &mut copies),
             });
         }
-        let is_instruction =
-            || matches!(callee.meaning(db), Meaning::Function(it) if it.instruction.is_some());
         for (index, param) in signature.params.iter().enumerate() {
             let (named, read) = match (args.named.get(index), param.default) {
                 (Some(&named), _) => (named, args.read[index]),
@@ -234,9 +232,10 @@ impl<'db> Checker<'db> {
                     let resource = self.convert(read, param.ty);
                     self.resource(resource)
                 }
-                Passing::Pointer if self.is_behind_pointer(named) && !is_instruction() => {
-                    return self.unsupported("passing what a buffer pointer leads to by reference");
-                }
+                Passing::Pointer => match self.pass_reference(named, param.ty, callee) {
+                    Some(place) => place,
+                    None => return self.poison(),
+                },
                 _ => self.pass_place(named, read, param.ty, param.passing, &ids, &mut copies),
             };
             ids.push(id);
@@ -246,7 +245,7 @@ impl<'db> Checker<'db> {
         });
         let result = if signature.result.holds_ray_query(db) {
             let query = self.new_ray_query("result", signature.result);
-            ids.push(self.pass_place(query, query, query.ty, Passing::Pointer, &[], &mut copies));
+            ids.extend(self.pass_reference(query, query.ty, callee));
             self.push_call(callee, &ids, Ty::Void);
             query
         } else {
@@ -287,9 +286,7 @@ impl<'db> Checker<'db> {
         copies: &mut Copies<'db>,
     ) -> ExprId {
         let writes = matches!(passing, Passing::Out | Passing::InOut);
-        let [named, read] = [named, read].map(|it| {
-            if let Ty::Struct(_) = it.ty { self.as_base(it, ty).unwrap_or(it) } else { it }
-        });
+        let [named, read] = [named, read].map(|it| self.as_struct(it, ty));
         match named.source {
             _ if !writes => {}
             Source::Resource(place)
@@ -303,38 +300,11 @@ impl<'db> Checker<'db> {
                 self.check_writable(named);
             }
         }
-        match named.source {
-            _ if passing == Passing::Pointer
-                && named.ty.lowered(self.db) != ty.lowered(self.db) =>
-            {
-                if named.ty != Ty::Error && ty != Ty::Error {
-                    let (given, wanted) = (self.name(named.ty), self.name(ty));
-                    let message = format!(
-                        "this is passed by reference, and so must be `{wanted}`, not `{given}`"
-                    );
-                    self.error_at(Code::TypeMismatch, named.token, message);
-                }
-            }
-            Source::Place(place) | Source::Resource(place)
-                if passing == Passing::Pointer
-                    && !matches!(self.body.exprs[place].kind, ExprKind::Swizzle { .. }) =>
-            {
-                return place;
-            }
-            _ if passing == Passing::Pointer => {
-                _ = self.error_at(
-                    Code::InvalidPointer,
-                    named.token,
-                    "this must be a variable, or a part of one",
-                )
-            }
-            Source::Place(place)
-                if named.ty.lowered(self.db) == ty.lowered(self.db)
-                    && self.is_passable(place, writes, earlier) =>
-            {
-                return place;
-            }
-            _ => {}
+        if let Source::Place(place) = named.source
+            && named.ty.lowered(self.db) == ty.lowered(self.db)
+            && self.is_passable(place, writes, earlier)
+        {
+            return place;
         }
         // What the callee leaves unwritten of an `out` argument keeps its value, as with DXC.
         let is_read = passing != Passing::Out || named.ty == ty && self.may_change(named);
@@ -345,8 +315,50 @@ impl<'db> Checker<'db> {
         place
     }
 
-    fn is_behind_pointer(&self, operand: Operand<'db>) -> bool {
-        matches!(operand.source, Source::Place(it) if self.memory_of(it).space == Space::Physical)
+    /// An argument that is never copied. `None` follows an error.
+    fn pass_reference(
+        &mut self,
+        named: Operand<'db>,
+        ty: Ty<'db>,
+        callee: Entity<'db>,
+    ) -> Option<ExprId> {
+        let db = self.db;
+        let named = self.as_struct(named, ty);
+        let is_instruction =
+            || matches!(callee.meaning(db), Meaning::Function(it) if it.instruction.is_some());
+        match named.source {
+            _ if named.ty == Ty::Error || ty == Ty::Error => {}
+            _ if named.ty.lowered(db) != ty.lowered(db) => {
+                let (given, wanted) = (self.name(named.ty), self.name(ty));
+                let message = format!(
+                    "this is passed by reference, and so must be `{wanted}`, not `{given}`"
+                );
+                self.error_at(Code::TypeMismatch, named.token, message);
+            }
+            Source::Place(place)
+                if self.memory_of(place).space == Space::Physical && !is_instruction() =>
+            {
+                self.unsupported("passing what a buffer pointer leads to by reference");
+            }
+            Source::Place(place) | Source::Resource(place)
+                if !matches!(self.body.exprs[place].kind, ExprKind::Swizzle { .. }) =>
+            {
+                return Some(place);
+            }
+            _ => {
+                let message = "this must be a variable, or a part of one";
+                self.error_at(Code::InvalidPointer, named.token, message);
+            }
+        }
+        None
+    }
+
+    /// The base of a struct that is a `ty`, if it has one.
+    fn as_struct(&mut self, operand: Operand<'db>, ty: Ty<'db>) -> Operand<'db> {
+        match operand.ty {
+            Ty::Struct(_) => self.as_base(operand, ty).unwrap_or(operand),
+            _ => operand,
+        }
     }
 
     fn is_passable(&self, place: ExprId, writes: bool, earlier: &[ExprId]) -> bool {

@@ -226,7 +226,10 @@ impl<'db> Checker<'db> {
         let value = match operand.source {
             Source::Value(id) => return id,
             Source::Resource(_) => return self.refer(operand),
-            Source::Constant(index) => self.values[index as usize].clone(),
+            // A cast can make a zero of a query, which SPIR-V has no constant for.
+            Source::Constant(index) if !operand.ty.holds_ray_query(self.db) => {
+                self.values[index as usize].clone()
+            }
             _ => {
                 self.require_value(operand);
                 Value::Zero

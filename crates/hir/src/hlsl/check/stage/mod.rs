@@ -251,7 +251,7 @@ impl<'db> Checker<'db> {
     /// The interface of this function as an entry point of a stage, or else of the unit's first such.
     fn stage_interface(&mut self, stage: Stage) -> Option<&'db Interface<'db>> {
         let db = self.db;
-        let entries = crate::hlsl::module::entry_points(db, self.unit)
+        let entries = crate::hlsl::entry_points::entry_points(db, self.unit)
             .wrappers
             .iter()
             .filter(|it| matches!(it.key(db), Key::Wrapper(_, it, _) if *it == stage));
