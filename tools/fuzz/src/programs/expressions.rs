@@ -38,9 +38,17 @@ impl Generator<'_> {
     pub fn constant(&mut self, ty: Type) -> Expr {
         match ty {
             BOOL => Expr::Literal(Scalar::Bool, self.rng.u32(..2)),
-            Type::Vector(scalar, 1) => Expr::Literal(scalar, word(self.rng)),
+            Type::Vector(scalar, 1) => match word(self.rng) {
+                // lavapipe 26.2 hangs on a loop that tests `counter <= 0x7fffffff`, as glslang writes it too.
+                0x7fff_ffff if self.is_in_loop() => Expr::Literal(scalar, 0x7fff_fff0),
+                word => Expr::Literal(scalar, word),
+            },
             _ => self.construct(ty, Self::constant),
         }
+    }
+
+    fn is_in_loop(&self) -> bool {
+        self.scope.iter().any(|&it| self.program.variables[it].1 == Role::Counter)
     }
 
     fn construct(&mut self, ty: Type, mut make: impl FnMut(&mut Self, Type) -> Expr) -> Expr {
