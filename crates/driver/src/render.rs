@@ -17,9 +17,6 @@ const MAX_SHOWN: usize = 100;
 /// A longer line, as minified code has, is shown only around the place.
 const MAX_LINE: usize = 400;
 
-/// In bytes.
-const MAX_MESSAGE: usize = 1000;
-
 /// How much of the source to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -63,21 +60,7 @@ pub(crate) fn printable_lines(text: &str) -> String {
 
 /// Messages quote shaders and paths. This makes one line of one, and cuts out the middle of a long one.
 fn printable(text: &str) -> String {
-    let (start, end) = (MAX_MESSAGE / 2, text.len().saturating_sub(MAX_MESSAGE / 2));
-    let text = match start < end {
-        true => &format!(
-            "{}...{}",
-            &text[..text.floor_char_boundary(start)],
-            &text[text.ceil_char_boundary(end)..]
-        ),
-        false => text,
-    };
-    text.replace(is_unprintable, "?")
-}
-
-/// Help may be a list.
-fn printable_help(help: &str) -> String {
-    printable_lines(&help[..help.floor_char_boundary(8 * MAX_MESSAGE)])
+    relight_hir::shortened(text.into()).replace(is_unprintable, "?")
 }
 
 /// Each file with only the lines that diagnostics point at, as ariadne reads all that it is given.
@@ -161,7 +144,7 @@ fn without_source(diagnostic: &Diagnostic, style: Style, out: &mut String) {
     for (location, note) in related {
         _ = writeln!(out, "  {}", printable(&format!("{location:?}: {note}")));
     }
-    help.iter().for_each(|help| _ = writeln!(out, "  help: {}", printable_help(help)));
+    help.iter().for_each(|help| _ = writeln!(out, "  help: {}", printable_lines(help)));
 }
 
 fn with_source(
@@ -191,7 +174,7 @@ fn with_source(
         Label::new(excerpts.span(at)).with_message(printable(note)).with_color(color)
     }));
     far.into_iter().for_each(|(at, note)| report.add_note(printable(&format!("{at:?}: {note}"))));
-    diagnostic.help.iter().for_each(|help| report.add_help(printable_help(help)));
+    diagnostic.help.iter().for_each(|help| report.add_help(printable_lines(help)));
     let mut bytes = Vec::new();
     _ = report.finish().write(excerpts, &mut bytes);
     let text = String::from_utf8_lossy(&bytes);

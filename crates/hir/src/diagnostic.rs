@@ -57,7 +57,7 @@ named_enum! {
 }
 
 /// A syntax node within a declaration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
 pub struct Site {
     pub decl: Decl,
     pub node: u32,
@@ -74,20 +74,48 @@ pub struct Diagnostic {
     pub help: Option<String>,
 }
 
+/// In bytes.
+const MAX_MESSAGE: usize = 1000;
+
+/// Help may be a list.
+const MAX_HELP: usize = 8 * MAX_MESSAGE;
+
+/// Messages quote names and types, which can be of any length. This cuts the middle out of a long one.
+pub fn shortened(text: String) -> String {
+    if text.len() <= MAX_MESSAGE {
+        return text;
+    }
+    let half = (MAX_MESSAGE - "...".len()) / 2;
+    let (start, end) = (text.floor_char_boundary(half), text.ceil_char_boundary(text.len() - half));
+    format!("{}...{}", &text[..start], &text[end..])
+}
+
 impl Diagnostic {
     pub fn error(code: Code, site: impl Into<Option<Site>>, message: impl Into<String>) -> Self {
-        let (site, message) = (site.into(), message.into());
+        let (site, message) = (site.into(), shortened(message.into()));
         Self { code, severity: Severity::Error, site, message, related: Vec::new(), help: None }
     }
 
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
-        self.help = Some(help.into());
+        let mut help = help.into();
+        help.truncate(help.floor_char_boundary(MAX_HELP));
+        help.shrink_to_fit();
+        self.help = Some(help);
         self
     }
 
     pub fn related(&mut self, site: Site, message: impl Into<String>) -> &mut Self {
-        self.related.push((site, message.into()));
+        self.related.push((site, shortened(message.into())));
         self
+    }
+
+    /// Any number of errors may be about one struct, so only its first members are tried.
+    pub fn suggest_member<S: AsRef<str>>(
+        &mut self,
+        name: &str,
+        members: impl IntoIterator<Item = S>,
+    ) -> &mut Self {
+        self.suggest(name, members.into_iter().take(256))
     }
 
     /// Adds a "did you mean", if one of `candidates` is close to `name`.

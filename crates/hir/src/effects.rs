@@ -8,6 +8,7 @@ use crate::{AtomicOp, Body, Db, Decl, ExprId, ExprKind, ImageOperand, Op, Space}
 pub struct Usage {
     pub read: bool,
     pub written: bool,
+    pub atomic: bool,
     /// It is made into a reference.
     pub referred: bool,
 }
@@ -16,6 +17,7 @@ impl Usage {
     fn include(&mut self, other: Self) {
         self.read |= other.read;
         self.written |= other.written;
+        self.atomic |= other.atomic;
         self.referred |= other.referred;
     }
 }
@@ -56,7 +58,7 @@ impl Effects {
             effects.writes_resources |=
                 used.written && matches!(space, Some(Space::Storage | Space::Handle));
         };
-        let access = |read, written| Usage { read, written, referred: false };
+        let access = |read, written| Usage { read, written, ..Usage::default() };
         let is_variable = |arg: &ExprId| !matches!(exprs[*arg].kind, ExprKind::Constant(_));
         for expr in exprs.nodes() {
             match expr.kind {
@@ -67,7 +69,8 @@ impl Effects {
                     args,
                 } => {
                     let args = exprs.args(args);
-                    touch(args[0], access(op != Op::Atomic(AtomicOp::Store), op.writes()));
+                    let usage = access(op != Op::Atomic(AtomicOp::Store), op.writes());
+                    touch(args[0], Usage { atomic: matches!(op, Op::Atomic(_)), ..usage });
                     effects.wants_constants |= matches!(op, Op::Image(op) if op.action == crate::ImageAction::Sample && op.operands().zip(args).any(|(role, arg)| role == ImageOperand::Offset && is_variable(arg)));
                 }
                 ExprKind::Op { op: Op::Refer, args } => {

@@ -2,11 +2,10 @@
 
 use relight_hir::layout::Rules;
 use relight_hir::overrides::Fixed;
-use relight_hir::{Code, Db, Decl, Diagnostic, Setting, Space, Stage, Type, Value};
-use rustc_hash::FxHashSet;
+use relight_hir::{Db, Decl, Setting, Space, Stage, Type, Value};
 use salsa::SalsaValue;
 
-use crate::ir::{Function, InstKind};
+use crate::ir::Function;
 
 /// The options that reach into functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,6 +46,8 @@ pub struct Context {
     pub overrides: Fixed,
     pub is_entry: bool,
     pub conventions: Conventions,
+    /// Set if it uses an input or an output, as each stage has its own variables for those.
+    pub stage: Option<Stage>,
     /// Inherited from a caller.
     pub precise: bool,
     /// An index that comes from another function may differ between invocations.
@@ -112,6 +113,7 @@ impl<'db> Instance<'db> {
             overrides: overrides.clone(),
             is_entry: true,
             conventions,
+            stage: footprint.stage,
             non_uniform: footprint.non_uniform,
             referred: footprint.referred.clone(),
             is_particular: footprint.is_particular(),
@@ -136,6 +138,12 @@ impl<'db> Instance<'db> {
             non_uniform: caller.non_uniform,
             ..Context::default()
         };
+        if shapes
+            .iter()
+            .any(|it| matches!(it.root, ShapeRoot::Global(decl) if is_varying(db, decl)))
+        {
+            context.stage = caller.stage;
+        }
         if caller.is_particular || caller.discard != Discard::Unused || !caller.overrides.is_empty()
         {
             let footprint = footprint(db, decl);
@@ -146,8 +154,8 @@ impl<'db> Instance<'db> {
                 .overrides
                 .extend(caller.overrides.iter().filter(|(it, _)| footprint.overrides.contains(it)));
             context.is_particular = footprint.is_particular();
-            if footprint.writes_outputs {
-                context.conventions = caller.conventions;
+            if footprint.uses_varyings {
+                (context.conventions, context.stage) = (caller.conventions, caller.stage);
             }
             if footprint.uses_references {
                 context.referred = caller.referred.clone();
@@ -158,6 +166,15 @@ impl<'db> Instance<'db> {
         }
         Self::new(db, decl, shapes, context)
     }
+
+    /// The stage whose variable this instance means by a global, if that is an input or an output.
+    pub fn stage_of(self, db: &'db dyn Db, global: Decl) -> Option<Stage> {
+        self.context(db).stage.filter(|_| is_varying(db, global))
+    }
+}
+
+fn is_varying(db: &dyn Db, global: Decl) -> bool {
+    matches!(global.global(db).memory.space, Space::Input | Space::Output)
 }
 
 /// The part of a function's effects that changes generated code.
@@ -170,7 +187,7 @@ pub(crate) struct Footprint {
     pub initialized: Vec<Decl>,
     stage: Option<Stage>,
     discard_continues: bool,
-    writes_outputs: bool,
+    uses_varyings: bool,
     uses_references: bool,
     pub wants_constants: bool,
     non_uniform: bool,
@@ -180,7 +197,7 @@ pub(crate) struct Footprint {
 
 impl Footprint {
     fn is_particular(&self) -> bool {
-        self.writes_outputs || self.uses_references || self.wants_constants
+        self.uses_varyings || self.uses_references || self.wants_constants
     }
 }
 
@@ -198,14 +215,10 @@ pub(crate) fn footprint(db: &dyn Db, decl: Decl) -> Footprint {
     };
     let stage = decl.function(db).entry.as_ref().map(|entry| entry.stage);
     let referred = effects.globals.iter().filter(|(_, usage)| usage.referred && stage.is_some());
-    let is_output = |decl: Decl| decl.global(db).memory.space == Space::Output;
     Footprint {
         stage,
         discard_continues: effects.discards && decl.body(db).policy.discard_continues,
-        writes_outputs: effects
-            .globals
-            .iter()
-            .any(|&(decl, usage)| usage.written && is_output(decl)),
+        uses_varyings: effects.globals.iter().any(|&(decl, _)| is_varying(db, decl)),
         uses_references: effects.uses_references,
         wants_constants: effects.wants_constants,
         non_uniform: effects.non_uniform,
@@ -226,48 +239,4 @@ pub fn lower<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Function<'db> {
         assert_eq!(function.verify(db), Ok(()), "in `{}`", function.name);
     }
     function
-}
-
-/// Each level of calls can double the instances. Call this for each one that is added to a module.
-#[inline]
-pub fn check_instance_count<'db>(
-    db: &'db dyn Db,
-    all: impl ExactSizeIterator<Item = Instance<'db>>,
-) -> Result<(), Diagnostic> {
-    const MAX_COPIES: usize = 1 << 16;
-    // Counting the functions takes a pass, so it is done only now and then.
-    let count = all.len();
-    if count <= MAX_COPIES || !count.is_multiple_of(MAX_COPIES / 8) {
-        return Ok(());
-    }
-    let decls: Vec<_> = all.map(|it| it.decl(db)).collect();
-    if count - decls.iter().collect::<FxHashSet<_>>().len() <= MAX_COPIES {
-        return Ok(());
-    }
-    let message = format!(
-        "the module needs more than the limit of {MAX_COPIES} copies of functions, one for each set of pointers, resources or offsets that is passed"
-    );
-    Err(Diagnostic::error(Code::Limit, decls[count - 1].site(db), message))
-}
-
-/// `roots` and every instance that they call, callers first.
-pub fn reachable<'db>(
-    db: &'db dyn Db,
-    roots: &[Instance<'db>],
-) -> Result<Vec<Instance<'db>>, Diagnostic> {
-    let mut order = roots.to_vec();
-    let mut seen: FxHashSet<_> = roots.iter().copied().collect();
-    let mut next = 0;
-    while let Some(&instance) = order.get(next) {
-        for inst in &lower(db, instance).insts {
-            if let InstKind::Call(callee) = inst.kind
-                && seen.insert(callee)
-            {
-                order.push(callee);
-                check_instance_count(db, order.iter().copied())?;
-            }
-        }
-        next += 1;
-    }
-    Ok(order)
 }

@@ -4,12 +4,14 @@
 //! legal for any target: pointers are whole variables, and every operation is defined for all the
 //! operands that the language's policy promises.
 
+mod budget;
 mod build;
 mod instance;
 pub mod ir;
 pub mod print;
 
+pub use budget::{Budget, reachable};
 pub use build::{
     is_array_of_vectors, lower_length, placeholder_default, storage_type, stored_type,
 };
-pub use instance::{Conventions, Instance, Settings, check_instance_count, lower, reachable};
+pub use instance::{Conventions, Instance, Settings, lower};

@@ -59,6 +59,8 @@ pub(crate) struct Fragment<'db> {
     /// Where the words hold an index into `needs`.
     pub need_positions: Vec<u32>,
     pub id_count: u32,
+    /// How many instructions were lowered, with those that were removed.
+    pub cost: usize,
     pub needs: Vec<Need<'db>>,
     /// Which needs are functions and global variables.
     pub references: Vec<u32>,
@@ -75,7 +77,7 @@ pub(crate) struct Fragment<'db> {
 pub(crate) fn fragment<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Fragment<'db> {
     let f = lower(db, instance);
     if f.failure.is_some() {
-        return Fragment { failure: f.failure, ..Fragment::default() };
+        return Fragment { failure: f.failure, cost: f.insts.len(), ..Fragment::default() };
     }
     let size = f.insts.len() + f.operands.len();
     let out = Fragment {
@@ -84,6 +86,7 @@ pub(crate) fn fragment<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Fragmen
         need_positions: Vec::with_capacity(size + 4),
         needs: Vec::with_capacity(f.constants.len() + 16),
         id_count: 1 + f.blocks.len() as u32,
+        cost: f.insts.len(),
         ..Fragment::default()
     };
     let mut emitter = Emitter {

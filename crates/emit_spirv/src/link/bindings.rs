@@ -21,7 +21,7 @@ impl<'db> Linker<'db> {
             claim
                 .owner
                 .as_global(self.db)
-                .inspect(|global| _ = self.global(claim.owner, global.ty));
+                .inspect(|global| _ = self.global(claim.owner, None, global.ty));
         }
         let (db, unbound) = (self.db, std::mem::take(&mut self.state.unbound));
         let owner = |decl: Decl| decl.global(db).claimant.unwrap_or(decl);

@@ -99,7 +99,7 @@ impl<'db> Linker<'db> {
 
     pub(super) fn spec_constant(&mut self, decl: Decl) -> u32 {
         let scalar = storage_type(self.db, decl);
-        if let Some(&id) = self.state.declared.get(&decl) {
+        if let Some(&id) = self.state.declared.get(&(decl, None)) {
             return id;
         }
         if let Some(&(_, lane)) = self.request.fixed.iter().find(|(it, _)| *it == decl) {
@@ -113,7 +113,7 @@ impl<'db> Linker<'db> {
         let name = &decl.as_override(self.db).name;
         self.name(id, name);
         self.add_to_interface((name, spec_id, scalar));
-        self.state.declared.insert(decl, id);
+        self.state.declared.insert((decl, None), id);
         id
     }
 

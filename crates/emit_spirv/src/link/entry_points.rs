@@ -34,7 +34,7 @@ impl<'db> Linker<'db> {
             let Some(entry) = &function.entry else { continue };
             let id = placed.base + OWN_ID;
             let mut interface = self.varyings(decl, entry.stage, placed);
-            let mut counts = [0; SINGLE.len()];
+            let (mut counts, mut builtins) = ([0; SINGLE.len()], FxHashSet::default());
             for (global, id) in used {
                 let global = global.map(|it| it.global(self.db));
                 let space = global.map_or(Space::Private, |it| it.memory.space);
@@ -74,10 +74,14 @@ impl<'db> Linker<'db> {
                 {
                     self.state.annotations.decorate(id, Decoration::Volatile, &[]);
                 }
-                if let Some(io) = global.io
-                    && self.state.decorated.insert(id)
-                {
-                    self.decorate_varying(id, decl, entry.stage, io, space, global.ty);
+                let Some(io) = global.io else { continue };
+                self.decorate_varying(id, decl, entry.stage, io, space, global.ty);
+                if let Some(builtin) = io.builtin.filter(|&it| !builtins.insert((it, space))) {
+                    let message = format!(
+                        "this entry point has the built-in `{}` twice, declared in different ways",
+                        builtin.name()
+                    );
+                    self.error(Code::Interface, decl.site(self.db), message);
                 }
             }
             for ((_, what), _) in SINGLE.iter().zip(counts).filter(|it| it.1 > 1) {
@@ -155,6 +159,9 @@ impl<'db> Linker<'db> {
     ) {
         let layout = self.layout_hash(ty, Rules::STD430);
         self.add_to_interface((&entry.function(self.db).name, io, space, layout));
+        if !self.state.decorated.insert(id) {
+            return;
+        }
         let builtin = io.builtin.map(|it| enumerants::builtin(it, stage));
         let per_sample = io.sampling == Some(Sampling::Sample);
         let others = [

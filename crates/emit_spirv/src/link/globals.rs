@@ -1,7 +1,7 @@
 //! Global variables.
 
 use relight_hir::layout::Rules;
-use relight_hir::{Access, Code, Decl, Global, Length, Scalar, Setting, Space, Type, Value};
+use relight_hir::{Access, Code, Decl, Global, Length, Scalar, Setting, Space, Stage, Type, Value};
 use rspirv::dr::Operand;
 use rspirv::spirv::{BuiltIn, Capability, Decoration, Op as S, StorageClass};
 
@@ -41,8 +41,8 @@ impl<'db> Linker<'db> {
     }
 
     /// `stored` is the type that the code uses, which is raw words for some buffers.
-    pub(super) fn global(&mut self, decl: Decl, stored: Type<'db>) -> u32 {
-        if let Some(&id) = self.state.declared.get(&decl) {
+    pub(super) fn global(&mut self, decl: Decl, stage: Option<Stage>, stored: Type<'db>) -> u32 {
+        if let Some(&id) = self.state.declared.get(&(decl, stage)) {
             return id;
         }
         let global = decl.global(self.db);
@@ -92,7 +92,7 @@ impl<'db> Linker<'db> {
             .filter(|it| it.number == Decoration::BuiltIn as u32)
             .filter_map(|it| BuiltIn::from_u32(*it.operands.first()?));
         builtins.for_each(|it| self.require_one_of(&Operand::BuiltIn(it).required_capabilities()));
-        self.state.declared.insert(decl, id);
+        self.state.declared.insert((decl, stage), id);
         id
     }
 

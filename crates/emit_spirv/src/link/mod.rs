@@ -16,8 +16,8 @@ use std::sync::Arc;
 
 use relight_hir::bindings::Claim;
 use relight_hir::overrides::Fixed;
-use relight_hir::{Code, Db, Decl, Diagnostic, Scalar, Site, Type, report};
-use relight_lower::{Instance, Settings, check_instance_count};
+use relight_hir::{Code, Db, Decl, Diagnostic, Scalar, Site, Stage, Type, report};
+use relight_lower::{Budget, Instance, Settings};
 use rspirv::spirv::{self, AddressingModel, Capability, MemoryModel, Op as S};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -83,7 +83,7 @@ fn link<'db>(db: &'db dyn Db, request: &'db Request) -> Linker<'db> {
     }
     // The list grows as calls are found, so a caller always comes before its callees.
     let mut next = 0;
-    while next < linker.state.functions.len() && !linker.state.has_too_many_instances {
+    while next < linker.state.functions.len() && !linker.state.is_over_budget {
         linker.resolve_needs(next);
         next += 1;
     }
@@ -115,7 +115,7 @@ struct State<'db> {
     texts: FxHashMap<(S, SmolStr), u32>,
     /// The resources whose bindings come from claims, each with its id.
     unbound: Vec<(Decl, u32)>,
-    /// The global inputs and outputs that have been decorated.
+    /// The inputs and outputs that have been decorated.
     decorated: rustc_hash::FxHashSet<u32>,
     warnings: Vec<Diagnostic>,
     entry_points: Section,
@@ -132,10 +132,12 @@ struct State<'db> {
     aggregates: FxHashMap<(Type<'db>, Form), u32>,
     /// Large constants, by their type's id and their address.
     tables: FxHashMap<(u32, usize), u32>,
-    /// Global variables and specialization constants.
-    declared: FxHashMap<Decl, u32>,
+    /// Global variables and specialization constants. Each stage has its own inputs and outputs, as
+    /// it decorates them in its own way.
+    declared: FxHashMap<(Decl, Option<Stage>), u32>,
     variable_count: u32,
-    has_too_many_instances: bool,
+    budget: Budget,
+    is_over_budget: bool,
     discard_flag: Option<u32>,
     functions: Vec<Placed<'db>>,
     function_indices: FxHashMap<Instance<'db>, usize>,
@@ -206,6 +208,10 @@ impl<'db> Linker<'db> {
     /// Returns the function's id, and places it if it is new.
     fn function(&mut self, instance: Instance<'db>) -> u32 {
         let state = &mut self.state;
+        // The module is lost, and each function can be as costly as those that used it up.
+        if state.is_over_budget {
+            return 0;
+        }
         let known = state.functions.len();
         let index = *state.function_indices.entry(instance).or_insert_with(|| {
             let fragment = fragment(self.db, instance);
@@ -213,12 +219,12 @@ impl<'db> Linker<'db> {
             state.next_id = state.next_id.saturating_add(fragment.id_count).min(2 * MAX_ID);
             state.functions.len() - 1
         });
+        let (cost, all) = (state.functions[index].fragment.cost, state.functions.iter());
         if index == known
-            && let Err(error) =
-                check_instance_count(self.db, state.functions.iter().map(|it| it.instance))
+            && let Err(error) = state.budget.spend(self.db, cost, all.map(|it| it.instance))
         {
             state.errors.push(error);
-            state.has_too_many_instances = true;
+            state.is_over_budget = true;
         }
         state.functions[index].base + OWN_ID
     }
@@ -252,7 +258,9 @@ impl<'db> Linker<'db> {
                 Need::Scalar(scalar, bits) => self.scalar_bits(*scalar, *bits),
                 Need::Composite(ty, value) => self.constant(*ty, value),
                 Need::Override(decl) => self.spec_constant(*decl),
-                Need::Global(decl, ty) => self.global(*decl, *ty),
+                Need::Global(decl, ty) => {
+                    self.global(*decl, instance.stage_of(self.db, *decl), *ty)
+                }
                 Need::DiscardFlag => self.discard_flag(),
                 Need::Function(callee) => self.function(*callee),
                 Need::InstructionSet(name) => self.text(S::ExtInstImport, name),

@@ -29,8 +29,9 @@ pub enum Key<'db> {
     Globals(Unit),
     /// The owner of the binding that a heap's arrays share.
     Heap(Unit, Heap),
-    /// A function that writes a vertex of this type to a geometry shader's stream.
-    Append(Unit, Ty<'db>),
+    /// A function that writes a vertex of this type to a stream of a wrapper. Where no geometry
+    /// shader is compiled, it belongs to the unit and does nothing.
+    Append(Entity<'db>, Ty<'db>),
     /// A variable that is all that its description says.
     Variable(Entity<'db>, Box<Global<'db>>),
     /// Likewise a function, with its parameters' types.
@@ -112,14 +113,14 @@ impl<'db> Entity<'db> {
     pub(super) fn unit(self, db: &'db dyn Db) -> Unit {
         match self.key(db) {
             Key::Written(written) => written.item.unit(db),
-            Key::Initializer(owner) | Key::Default(owner, _) | Key::Variable(owner, _) => {
-                owner.unit(db)
-            }
+            Key::Initializer(owner)
+            | Key::Default(owner, _)
+            | Key::Variable(owner, _)
+            | Key::Append(owner, _) => owner.unit(db),
             Key::Unit(unit)
             | Key::Wrapper(.., unit)
             | Key::Globals(unit)
             | Key::Heap(unit, _)
-            | Key::Append(unit, _)
             | Key::Instruction(unit, ..) => *unit,
         }
     }

@@ -1,7 +1,9 @@
 //! What each of an item's names may mean, among the unit's declarations.
 
+use std::sync::Arc;
+
 use relight_syntax::hlsl::ast::{self, DeclId, DeclKind, Node, NodeId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::SalsaValue;
 use smallvec::SmallVec;
 use smol_str::{SmolStr, format_smolstr};
@@ -26,6 +28,8 @@ pub(super) struct Candidate<'db> {
     pub is_definition: bool,
     /// A specialization, or a member that is defined outside its struct. No name finds it directly.
     pub is_hidden: bool,
+    /// The `S` of a definition `S::name`, if that can only be a struct's own name.
+    pub owner: SmolStr,
     /// It comes after the item that is asking.
     pub is_later: bool,
 }
@@ -45,6 +49,7 @@ impl<'db> Candidate<'db> {
             is_template: decl.parameters.as_ref().is_some_and(|it| !it.is_empty()),
             is_definition: decl.is_complete || decl.value != NodeId::NONE,
             is_hidden: is_specialization || decl.scope != NodeId::NONE,
+            owner: SmolStr::default(),
             is_later: false,
         }
     }
@@ -66,8 +71,10 @@ pub struct Sole<'db> {
 impl Sole<'_> {
     pub(super) fn of(ast: &ast::Item, namespace: &SmolStr) -> Option<Self> {
         let [decl] = ast.roots[..] else { return None };
-        (!is_transparent(&ast[decl]) && ast.directives.is_empty())
-            .then(|| Self { decl, candidate: Candidate::without_entity(&ast[decl], namespace) })
+        (!is_transparent(&ast[decl])
+            && ast[decl].scope.get().is_none()
+            && ast.directives.is_empty())
+        .then(|| Self { decl, candidate: Candidate::without_entity(&ast[decl], namespace) })
     }
 }
 
@@ -111,8 +118,11 @@ pub(super) fn enclosing(namespace: &str) -> impl Iterator<Item = &str> {
 pub(super) struct Scope<'db> {
     /// In source order, each with the position of its item.
     pub declared: Vec<(u32, Candidate<'db>)>,
-    by_name: FxHashMap<SmolStr, SmallVec<u32, 2>>,
+    /// Indices into `declared`, for each name. They are sorted by namespace, and then in source order.
+    groups: Vec<SmallVec<u32, 2>>,
+    by_name: FxHashMap<SmolStr, u32>,
     positions: FxHashMap<Item<'db>, u32>,
+    namespaces: FxHashSet<SmolStr>,
     /// Each `using namespace` at the top level: where it is, and what it names.
     directives: Vec<(u32, SmolStr, SmolStr)>,
     /// The first of those that is past the limit.
@@ -127,19 +137,23 @@ impl<'db> Scope<'db> {
     }
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &(u32, Candidate<'db>)> {
-        self.by_name.get(name).into_iter().flatten().map(|&index| &self.declared[index as usize])
+        self.group(self.by_name.get(name).copied()).iter().map(|&it| &self.declared[it as usize])
+    }
+
+    fn group(&self, index: Option<u32>) -> &[u32] {
+        index.map_or(&[], |it| &self.groups[it as usize])
     }
 
     /// The groups of declarations that share a name, in the order of their first.
     pub fn homonyms(&self) -> impl Iterator<Item = impl Iterator<Item = &Candidate<'db>>> {
-        let mut groups: Vec<_> = self
-            .by_name
-            .iter()
-            .filter(|(name, it)| it.len() > 1 && !name.is_empty())
-            .map(|it| it.1)
-            .collect();
-        groups.sort_unstable();
-        groups.into_iter().map(|group| group.iter().map(|&index| &self.declared[index as usize].1))
+        let unnamed = self.by_name.get("").copied();
+        let groups =
+            (0..).zip(&self.groups).filter(move |it| it.1.len() > 1 && Some(it.0) != unnamed);
+        groups.map(|(_, group)| group.iter().map(|&index| &self.declared[index as usize].1))
+    }
+
+    pub fn position(&self, item: Item<'db>) -> u32 {
+        self.positions.get(&item).copied().unwrap_or(u32::MAX)
     }
 
     pub fn entities(&self) -> impl Iterator<Item = (Entity<'db>, &Candidate<'db>)> {
@@ -147,14 +161,21 @@ impl<'db> Scope<'db> {
     }
 
     fn add(&mut self, name: &str, position: u32, candidate: Candidate<'db>) {
-        self.by_name.entry(name.into()).or_default().push(self.declared.len() as u32);
+        let group = *self.by_name.entry(name.into()).or_insert_with(|| {
+            self.groups.push(SmallVec::new());
+            self.groups.len() as u32 - 1
+        });
+        self.groups[group as usize].push(self.declared.len() as u32);
         self.declared.push((position, candidate));
     }
 
-    fn has_namespace(&self, path: &str) -> bool {
-        let outer = enclosing(path).nth(1).unwrap_or_default();
-        let name = path[outer.len()..].trim_end_matches(':');
-        self.named(name).any(|(_, it)| it.entity.is_none() && it.namespace == outer)
+    /// See [`Candidate::owner`].
+    fn owner(&self, ast: &ast::Item, decl: &ast::Decl) -> SmolStr {
+        let Some(Node::Name { name, .. }) = decl.scope.get().map(|it| ast[it]) else {
+            return SmolStr::default();
+        };
+        let is_struct = self.named(&ast[name]).all(|it| it.1.kind == DeclKind::Struct);
+        if is_struct { ast[name].into() } else { SmolStr::default() }
     }
 
     /// The namespace that a `using namespace` names.
@@ -163,14 +184,14 @@ impl<'db> Scope<'db> {
         let bases = enclosing(from).chain(self.directives.iter().map(|it| it.2.as_str()));
         bases
             .map(|outer| format_smolstr!("{outer}{path}"))
-            .find(|it| self.has_namespace(it))
+            .find(|it| self.namespaces.contains(it))
             .unwrap_or_else(|| path.as_str().into())
     }
 }
 
 /// Absorbs every edit that adds, removes, renames and moves nothing.
 #[salsa::tracked]
-pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Scope<'db> {
+pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Arc<Scope<'db>> {
     let items = items(db, unit);
     let mut scope = Scope::default();
     scope.by_name.reserve(items.len());
@@ -178,7 +199,8 @@ pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Scope<'db> {
     for (position, &item) in (0..).zip(items) {
         let namespace = item.namespace(db);
         for (inner, outer) in enclosing(namespace).zip(enclosing(namespace).skip(1)) {
-            if !scope.has_namespace(inner) {
+            if !scope.namespaces.contains(inner) {
+                scope.namespaces.insert(inner.into());
                 let kind = DeclKind::UsingNamespace;
                 let candidate = Candidate {
                     namespace: outer.into(),
@@ -187,6 +209,7 @@ pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Scope<'db> {
                     is_template: false,
                     is_definition: true,
                     is_hidden: false,
+                    owner: SmolStr::default(),
                     is_later: false,
                 };
                 scope.add(inner[outer.len()..].trim_end_matches(':'), position, candidate);
@@ -198,9 +221,12 @@ pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Scope<'db> {
             continue;
         }
         let ast = item.ast(db);
-        visit_declared(db, item, None, &ast.roots, &mut |name, candidate| {
-            scope.add(name, position, candidate)
-        });
+        for &root in &ast.roots {
+            let owner = scope.owner(ast, &ast[root]);
+            visit_declared(db, item, None, &[root], &mut |name, candidate| {
+                scope.add(name, position, Candidate { owner: owner.clone(), ..candidate })
+            });
+        }
         for &directive in ast.directives.iter().filter(|it| ast[**it].parent.is_none()) {
             if scope.excess_directive.is_some() {
                 break;
@@ -215,25 +241,88 @@ pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Scope<'db> {
             scope.directives.push((position, namespace.clone(), target));
         }
     }
-    scope
+    for group in &mut scope.groups {
+        group.sort_by_key(|&it| &scope.declared[it as usize].1.namespace);
+    }
+    Arc::new(scope)
 }
 
-#[derive(Debug, Default, PartialEq, Eq, SalsaValue)]
+/// An item's view of the scope. It shares the declarations, as thousands may have one name.
+#[derive(Debug, Default, SalsaValue)]
 pub(super) struct Resolved<'db> {
-    candidates: Vec<Candidate<'db>>,
-    /// Where the candidates of each name end.
-    ends: Vec<u32>,
-    /// Namespaces that are seen from others: where, and which.
+    scope: Arc<Scope<'db>>,
+    /// For each of the item's names, its group in the scope.
+    groups: Vec<Option<u32>>,
+    /// The item's own position.
+    position: u32,
+    looks_ahead: bool,
+    /// Namespaces that are seen from others: where, and which. They are sorted by the first.
     pub directives: Vec<(SmolStr, SmolStr)>,
 }
 
+/// Only what the item can see counts.
+impl PartialEq for Resolved<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let agree = |name| self.visible(self.group(name)).eq(other.visible(other.group(name)));
+        self.directives == other.directives
+            && self.groups.len() == other.groups.len()
+            && (0..self.groups.len() as u32).map(ast::Name).all(agree)
+    }
+}
+
 impl<'db> Resolved<'db> {
+    fn group(&self, name: ast::Name) -> &[u32] {
+        self.scope.group(self.groups.get(name.0 as usize).copied().flatten())
+    }
+
+    /// Each with whether it comes after the item.
+    fn visible(&self, indices: &[u32]) -> impl Iterator<Item = (&Candidate<'db>, bool)> {
+        let declared = indices.iter().map(|&index| &self.scope.declared[index as usize]);
+        declared.map(|it| (&it.1, it.0 > self.position)).filter(|it| self.looks_ahead || !it.1)
+    }
+
+    fn owned((candidate, is_later): (&Candidate<'db>, bool)) -> Candidate<'db> {
+        Candidate { is_later, ..candidate.clone() }
+    }
+
+    /// A quick test, which spares the search of namespaces for what is predeclared.
+    pub fn may_declare(&self, name: ast::Name) -> bool {
+        !self.group(name).is_empty()
+    }
+
+    /// The declarations of a name that `keep` accepts, in any namespace.
+    pub fn anywhere(
+        &self,
+        name: ast::Name,
+        keep: impl Fn(&Candidate) -> bool,
+    ) -> impl Iterator<Item = Candidate<'db>> {
+        self.visible(self.group(name)).filter(move |it| keep(it.0)).map(Self::owned)
+    }
+
     /// In source order.
-    pub fn candidates(&self, name: ast::Name) -> &[Candidate<'db>] {
-        let end = |index: Option<u32>| {
-            index.and_then(|it| self.ends.get(it as usize)).map_or(0, |&it| it as usize)
-        };
-        &self.candidates[end(name.0.checked_sub(1)).min(end(Some(name.0)))..end(Some(name.0))]
+    pub fn inside(
+        &self,
+        namespace: &str,
+        name: ast::Name,
+    ) -> impl Iterator<Item = Candidate<'db>> + use<'_, 'db> {
+        let (group, of) =
+            (self.group(name), |&it: &u32| self.scope.declared[it as usize].1.namespace.as_str());
+        let rest = &group[group.partition_point(|it| of(it) < namespace)..];
+        self.visible(&rest[..rest.partition_point(|it| of(it) == namespace)]).map(Self::owned)
+    }
+
+    /// A namespace, and all that its directives lead to, the nearest first.
+    pub fn seen_from<'a>(&'a self, namespace: &'a str) -> SmallVec<&'a str, 2> {
+        let (mut all, mut used) = (SmallVec::from([namespace]), FxHashSet::default());
+        let mut next = 0;
+        while let Some(&from) = all.get(next) {
+            let rest =
+                &self.directives[self.directives.partition_point(|it| it.0.as_str() < from)..];
+            let targets = rest.iter().take_while(|it| it.0 == from).map(|it| it.1.as_str());
+            all.extend(targets.filter(|&it| it != namespace && used.insert(it)));
+            next += 1;
+        }
+        all
     }
 }
 
@@ -243,28 +332,22 @@ pub(super) fn resolve<'db>(db: &'db dyn Db, item: Item<'db>) -> Resolved<'db> {
     if item.is_predeclared(db) {
         return Resolved::default();
     }
-    let (ast, scope) = (item.ast(db), scope(db, item.unit(db)));
-    let own = scope.positions.get(&item).copied().unwrap_or(u32::MAX);
-    let mut resolved =
-        Resolved { ends: Vec::with_capacity(ast.names().len()), ..Resolved::default() };
-    for name in ast.names() {
-        let visible = scope
-            .named(name)
-            .take_while(|(position, _)| !name.is_empty() && (*position <= own || ast.looks_ahead));
-        resolved.candidates.extend(
-            visible.map(|(position, it)| Candidate { is_later: *position > own, ..it.clone() }),
-        );
-        resolved.ends.push(resolved.candidates.len() as u32);
+    let (ast, scope, namespace) = (item.ast(db), scope(db, item.unit(db)), item.namespace(db));
+    let position = scope.position(item);
+    let group = |name: &str| scope.by_name.get(name).copied().filter(|_| !name.is_empty());
+    let earlier = scope.directives.iter().filter(|it| it.0 < position);
+    let own =
+        ast.directives.iter().map(|&it| (namespace.clone(), scope.target(ast, it, namespace)));
+    let mut directives: Vec<_> =
+        earlier.map(|it| (it.1.clone(), it.2.clone())).chain(own).collect();
+    directives.sort_by(|a, b| a.0.cmp(&b.0));
+    Resolved {
+        scope: scope.clone(),
+        groups: ast.names().map(group).collect(),
+        position,
+        looks_ahead: ast.looks_ahead,
+        directives,
     }
-    let earlier =
-        scope.directives.iter().filter(|it| it.0 < own).map(|it| (it.1.clone(), it.2.clone()));
-    let namespace = item.namespace(db);
-    resolved.directives = earlier
-        .chain(
-            ast.directives.iter().map(|&it| (namespace.clone(), scope.target(ast, it, namespace))),
-        )
-        .collect();
-    resolved
 }
 
 /// Adds suggestions for unknown names. It needs every name, which no query should depend on.

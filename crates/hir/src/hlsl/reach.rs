@@ -1,13 +1,14 @@
 //! What a function calls, at any depth, and what that asks of the stage that runs it.
 
+use relight_syntax::hlsl::ast::DeclKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::SalsaValue;
 
-use super::check::{Use, check_body};
+use super::check::{Forbidden, Use, check_body, definition, members};
 use super::entity::Key;
 use super::symbol::Symbol;
 use super::{Entity, Unit, names};
-use crate::{Code, Db, Decl, Diagnostic, Effects, Mode, Stage, report};
+use crate::{Code, Db, Decl, Diagnostic, Effects, Mode, Site, Stage, report};
 
 /// Absorbs the edits to a body that touch nothing new. The function must not be recursive.
 #[salsa::tracked]
@@ -26,6 +27,8 @@ pub(super) struct Reach<'db> {
     pub uses_derivatives: bool,
     pub uses_ordered_views: bool,
     pub modes: Vec<Mode>,
+    /// The wrappers whose inputs or outputs it uses, each with the first place that does.
+    pub interfaces: Vec<(Entity<'db>, Site)>,
 }
 
 /// A depth-first search on a stack of its own. It computes effects from the leaves up, so that
@@ -99,6 +102,17 @@ pub(super) fn reach<'db>(db: &'db dyn Db, root: Entity<'db>, stage: Option<Stage
                     );
                 }
             }
+            &Use::Interface(wrapper) => {
+                if reach.interfaces.iter().all(|it| it.0 != wrapper) {
+                    reach.interfaces.push((wrapper, site));
+                }
+            }
+            // It follows the call, so the callee has been walked.
+            &Use::Argument(callee, index, forbidden) => {
+                if reach.diagnostics.is_empty() && !check_body(db, callee).is_incomplete {
+                    reach.diagnostics.extend(misuse(db, callee, index, forbidden, site));
+                }
+            }
             Use::Derivatives => reach.uses_derivatives = true,
             Use::OrderedView => reach.uses_ordered_views = true,
             Use::Mode(mode) => reach.modes.push(mode.clone()),
@@ -107,17 +121,63 @@ pub(super) fn reach<'db>(db: &'db dyn Db, root: Entity<'db>, stage: Option<Stage
     }
 }
 
+fn misuse<'db>(
+    db: &'db dyn Db,
+    callee: Entity<'db>,
+    index: u32,
+    forbidden: Forbidden,
+    site: Site,
+) -> Option<Diagnostic> {
+    let usage = effects(db, callee).params.get(index as usize)?;
+    let (code, what) = match forbidden {
+        Forbidden::Write if usage.written => {
+            (Code::InvalidAssignment, "writes to what is constant or read-only here")
+        }
+        Forbidden::Atomic if usage.atomic => (
+            Code::Unsupported,
+            "does an atomic operation on an argument that has to be copied here",
+        ),
+        _ => return None,
+    };
+    let mut error = Diagnostic::error(code, site, format!("`{}` {what}", callee.name(db)));
+    if forbidden == Forbidden::Atomic {
+        error.help("pass a part of a buffer or of `groupshared` memory that has the parameter's own type, or do the operation here");
+    }
+    Some(error)
+}
+
+/// The variables of the unit and of its plain structs that have a definition, in the order of those.
+fn defined_variables<'db>(db: &'db dyn Db, unit: Unit) -> Vec<Entity<'db>> {
+    let (scope, mut variables, mut pending) = (names::scope(db, unit), Vec::new(), Vec::new());
+    for (position, candidate) in &scope.declared {
+        pending.push(candidate);
+        while let Some(it) = pending.pop() {
+            let Some(entity) = it.entity.filter(|_| !it.is_hidden && !it.is_template) else {
+                continue;
+            };
+            match it.kind {
+                DeclKind::Struct => {
+                    pending.extend(members(db, entity).declared.iter().rev().map(|it| &it.1))
+                }
+                DeclKind::Variable if it.is_definition => variables.push((*position, entity)),
+                DeclKind::Variable if !std::ptr::eq(it, candidate) => {
+                    let outside = definition(db, entity).and_then(|it| it.written(db));
+                    variables.extend(outside.map(|it| (scope.position(it.item), entity)));
+                }
+                _ => {}
+            }
+        }
+    }
+    variables.sort_by_key(|it| it.0);
+    variables.into_iter().map(|it| it.1).collect()
+}
+
 /// The static variables of the unit that code must set, in order, each with whether that code also
 /// writes to something else, and so must run even if the variable is not used.
 #[salsa::tracked(returns(deref))]
 pub(super) fn initialized<'db>(db: &'db dyn Db, unit: Unit) -> Vec<(Entity<'db>, bool)> {
-    let variables = names::scope(db, unit).entities().filter(|(_, it)| {
-        it.kind == relight_syntax::hlsl::ast::DeclKind::Variable
-            && it.is_definition
-            && !it.is_hidden
-    });
-    let set_by_code = variables
-        .map(|it| it.0)
+    let set_by_code = defined_variables(db, unit)
+        .into_iter()
         .filter(|it| matches!(it.symbol(db), Symbol::Variable(it) if it.has_initializer));
     let with_effect = |variable: Entity<'db>| {
         let initializer = Entity::new(db, Key::Initializer(variable));

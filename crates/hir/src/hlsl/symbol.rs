@@ -15,7 +15,7 @@ pub(super) enum Symbol<'db> {
     Invalid,
     Alias(Qualified<'db>),
     Record(Record<'db>),
-    Enum(Element, Vec<(SmolStr, i64)>),
+    Enum(Element, FxHashMap<SmolStr, i64>),
     Constant(Ty<'db>, Value),
     Text(SmolStr),
     Specialization(Ty<'db>),

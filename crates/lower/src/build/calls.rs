@@ -75,6 +75,12 @@ impl<'db> Lowerer<'_, 'db> {
         if !instruction.ends_invocation {
             return self.b.push(InstKind::Native(callee), ty, &operands);
         }
+        if self.control.continuing_base.is_some() {
+            self.b.fail(
+                Code::Unsupported,
+                "ends the invocation in the step or the last test of a loop, which SPIR-V forbids",
+            );
+        }
         // In a branch of its own, so that what follows the call still has a block to go in.
         let always = self.b.number(Type::BOOL, 1);
         let target = self.open_branch(always, true, None, Vec::new());

@@ -100,16 +100,24 @@ impl<'db> Lowerer<'_, 'db> {
         }
     }
 
+    pub(super) fn enter_level(&mut self) {
+        self.control.depth += 1;
+        if self.control.depth > MAX_DEPTH {
+            self.b.fail(Code::Limit, "goes past the limit of 1,023 levels of control flow, where each `else if` is a level");
+        }
+    }
+
+    pub(super) fn leave_level(&mut self) {
+        self.control.depth -= 1;
+    }
+
     /// A target at which `assigned` get phis, if they are SSA values.
     pub(super) fn target(&mut self, mut assigned: Vec<ExprId>) -> Target {
         let frame = &self.frame;
         assigned.retain(|it| {
             frame.storage[it.index()] == Storage::Value && it.0 >= self.body.prologue.end
         });
-        self.control.depth += 1;
-        if self.control.depth > MAX_DEPTH {
-            self.b.fail(Code::Limit, "goes past the limit of 1,023 levels of control flow, where each `else if` is a level");
-        }
+        self.enter_level();
         Target {
             block: self.b.new_block(),
             variables: assigned,
@@ -170,7 +178,7 @@ impl<'db> Lowerer<'_, 'db> {
 
     /// Begins a target's block, with its phis. Returns whether any edge leads there.
     pub(super) fn arrive(&mut self, target: &Target) -> bool {
-        self.control.depth -= 1;
+        self.leave_level();
         self.b.begin(target.block);
         let count = target.variables.len();
         for (index, &variable) in
@@ -360,7 +368,7 @@ impl<'db> Lowerer<'_, 'db> {
         let mut starts = Vec::with_capacity(cases.len());
         for _ in cases {
             let mut start = self.target(exit.variables.clone());
-            self.control.depth -= 1;
+            self.leave_level();
             Self::add_edge(&self.variables, &mut start, Edge::default());
             starts.push(start);
         }
@@ -375,7 +383,7 @@ impl<'db> Lowerer<'_, 'db> {
         );
         for (index, case) in cases.iter().enumerate() {
             self.control.breaks.push(exit);
-            self.control.depth += 1;
+            self.enter_level();
             self.arrive(&starts[index]);
             self.block(&case.block.stmts);
             match starts.get_mut(index + 1).filter(|_| case.falls_through) {

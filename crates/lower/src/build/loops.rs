@@ -124,7 +124,9 @@ impl Lowerer<'_, '_> {
             Terminator::Branch { condition, yes: inside, no: exit },
         );
         self.b.begin(inside);
+        self.enter_level();
         body(self, index);
+        self.leave_level();
         self.b.terminate(Merge::None, Terminator::Jump(continuing));
         self.b.begin(continuing);
         let next = self.b.binary(Op::Add, index, stride);

@@ -22,7 +22,7 @@ mod references;
 mod returns;
 mod unrolling;
 
-use relight_hir::{Body, Db, Decl, EntryPoint, ExprId, Exprs, Policy, Type};
+use relight_hir::{Body, Db, Decl, EntryPoint, ExprId, Exprs, Lane, Policy, Type};
 use rustc_hash::FxHashMap;
 
 use self::builder::Builder;
@@ -49,6 +49,10 @@ struct Lowerer<'a, 'db> {
     /// The highest values of the counters of the loops around this point.
     ceilings: Vec<(ValueId, i128)>,
     globals: FxHashMap<Decl, PlaceId>,
+    /// The numbers of the context's `referred`.
+    referred: FxHashMap<Decl, u32>,
+    /// The context's `overrides`.
+    fixed: FxHashMap<Decl, Lane>,
     /// The overrides that have been computed where they dominate everything.
     overrides: FxHashMap<Decl, ValueId>,
     /// The variables that hold constants, so that those can be indexed.
@@ -108,6 +112,8 @@ impl<'a, 'db> Lowerer<'a, 'db> {
             control: Control::default(),
             ceilings: Vec::new(),
             globals: FxHashMap::default(),
+            referred: context.referred.iter().copied().zip(1..).collect(),
+            fixed: context.overrides.iter().copied().collect(),
             overrides: FxHashMap::default(),
             tables: FxHashMap::default(),
             entry: None,

@@ -85,15 +85,12 @@ impl<'db> Lowerer<'_, 'db> {
     }
 
     pub(super) fn override_value(&mut self, decl: Decl) -> ValueId {
-        let context = self.context;
-        let fixed =
-            |decl| context.overrides.iter().find(|(it, _)| *it == decl).map(|&(_, lane)| lane);
-        let is_open = |decl| !self.overrides.contains_key(&decl) && fixed(decl).is_none();
+        let is_open = |decl| !self.overrides.contains_key(&decl) && !self.fixed.contains_key(&decl);
         for decl in dependency_order(self.db, vec![decl], is_open) {
             if !self.overrides.contains_key(&decl) {
                 let ty = Type::Scalar(decl.as_override(self.db).scalar);
-                let value = match fixed(decl) {
-                    Some(lane) => self.b.constant(ty, Value::scalar(lane)),
+                let value = match self.fixed.get(&decl) {
+                    Some(&lane) => self.b.constant(ty, Value::scalar(lane)),
                     None => self.specialized(decl, ty),
                 };
                 self.overrides.insert(decl, value);

@@ -1,6 +1,10 @@
 //! Decides which variables become SSA values, and which values also need a copy in memory.
 
-use relight_hir::{Block, Body, Db, ExprId, ExprKind, Stmt, Type};
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+
+use relight_hir::{Block, Body, Db, ExprId, ExprKind, Run, Stmt, Type};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Storage {
@@ -20,7 +24,9 @@ const PHI_BUDGET: usize = 32;
 pub(super) fn plan<'db>(db: &'db dyn Db, body: &Body<'db>) -> Vec<Storage> {
     let exprs = &body.exprs;
     let mut storage = vec![Storage::Value; exprs.nodes().len()];
-    let mut allowance = PHI_BUDGET * (storage.len() + 1000) / (1 + count_edges(&body.block));
+    let mut allowance =
+        PHI_BUDGET * (storage.len() + 1000) / (1 + count_edges(&body.block, &mut |_, _| {}));
+    let costs = LazyCell::new(|| phi_costs(body));
     let in_memory = |root: ExprId| match exprs[root].kind {
         ExprKind::Var { initializer: Some(it), .. }
             if matches!(exprs[it].kind, ExprKind::Constant(_)) =>
@@ -32,11 +38,12 @@ pub(super) fn plan<'db>(db: &'db dyn Db, body: &Body<'db>) -> Vec<Storage> {
     for (index, expr) in exprs.nodes().iter().enumerate() {
         match expr.kind {
             ExprKind::Var { .. }
-                if allowance == 0 || expr.ty.traits(db).scalars > MAX_PROMOTED_SCALARS =>
+                if allowance == 0 && costs[index] > PHI_BUDGET
+                    || expr.ty.traits(db).scalars > MAX_PROMOTED_SCALARS =>
             {
                 storage[index] = in_memory(ExprId(index as u32));
             }
-            ExprKind::Var { .. } => allowance -= 1,
+            ExprKind::Var { .. } => allowance = allowance.saturating_sub(1),
             ExprKind::Index { base, .. } if !matches!(exprs[base].ty, Type::Vector(..)) => {
                 let root = exprs.root(base);
                 if storage[root.index()] == Storage::Value {
@@ -59,17 +66,49 @@ pub(super) fn plan<'db>(db: &'db dyn Db, body: &Body<'db>) -> Vec<Storage> {
     storage
 }
 
-/// About how many edges lead to points where control flow joins.
-fn count_edges(block: &Block) -> usize {
-    let edges = |stmt: &Stmt| match stmt {
-        Stmt::Evaluate(_) | Stmt::Discard => 0,
-        Stmt::If { arms, otherwise, .. } => {
-            count_edges(otherwise)
-                + arms.iter().map(|arm| 1 + count_edges(&arm.block)).sum::<usize>()
+/// For each variable, about how many phi operands it can need: the edges in the outermost
+/// statements that come after its declaration and write to it.
+fn phi_costs(body: &Body) -> Vec<usize> {
+    let mut statements = Vec::new();
+    count_edges(&body.block, &mut |region, edges| statements.push((region, edges)));
+    statements.sort_by_key(|(region, _)| (region.start, Reverse(region.end)));
+    let mut statements = statements.into_iter().peekable();
+    let (mut open, mut charged) = (Vec::<(Run, usize)>::new(), FxHashSet::default());
+    let mut costs = vec![0; body.exprs.nodes().len()];
+    for &(at, root) in &body.writes {
+        while open.pop_if(|it| it.0.end <= at.0).is_some() {}
+        let begun = std::iter::from_fn(|| statements.next_if(|it| it.0.start <= at.0));
+        open.extend(begun.filter(|it| it.0.end > at.0));
+        if let Some((region, edges)) = open.get(open.partition_point(|it| it.0.start <= root.0))
+            && charged.insert((root, region.start))
+        {
+            costs[root.index()] += edges;
         }
-        Stmt::Switch { cases, .. } => cases.iter().map(|case| 1 + count_edges(&case.block)).sum(),
-        Stmt::Loop { body, continuing, .. } => 2 + count_edges(body) + count_edges(continuing),
-        _ => 1,
+    }
+    costs
+}
+
+/// About how many edges lead to points where control flow joins. `visit` is given those of each
+/// statement that has blocks.
+fn count_edges(block: &Block, visit: &mut impl FnMut(Run, usize)) -> usize {
+    let edges = |stmt: &Stmt| {
+        let mut inside = |block| count_edges(block, visit);
+        let (region, edges) = match stmt {
+            Stmt::Evaluate(_) | Stmt::Discard => return 0,
+            Stmt::If { arms, otherwise, region } => (
+                region,
+                inside(otherwise) + arms.iter().map(|it| 1 + inside(&it.block)).sum::<usize>(),
+            ),
+            Stmt::Switch { cases, region, .. } => {
+                (region, cases.iter().map(|it| 1 + inside(&it.block)).sum())
+            }
+            Stmt::Loop { body, continuing, region, .. } => {
+                (region, 2 + inside(body) + inside(continuing))
+            }
+            _ => return 1,
+        };
+        visit(*region, edges);
+        edges
     };
     block.stmts.iter().map(edges).sum()
 }

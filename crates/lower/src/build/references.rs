@@ -27,13 +27,11 @@ impl<'db> Lowerer<'_, 'db> {
             return reference;
         }
         let (args, _) = self.descriptor(place);
-        let root = self.b.f[args[0]].kind;
-        let position = self
-            .context
-            .referred
-            .iter()
-            .position(|&it| matches!(root, InstKind::Global(decl, _) if decl == it));
-        let number = self.b.u32(position.map_or(0, |it| it as u32 + 1));
+        let number = match self.b.f[args[0]].kind {
+            InstKind::Global(decl, _) => self.referred.get(&decl).copied(),
+            _ => None,
+        };
+        let number = self.b.u32(number.unwrap_or(0));
         let index = match args.get(1) {
             Some(&index) => self.convert(index, Type::U32),
             None => self.b.u32(0),
@@ -57,14 +55,15 @@ impl<'db> Lowerer<'_, 'db> {
     /// The globals that a reference may lead to, each with its number.
     fn candidates(&mut self, chosen: PlaceId, reference: ValueId) -> SmallVec<(i64, Decl), 4> {
         let (Place { ty, space, .. }, number) = (self.at(chosen), self.b.extract(reference, 0));
-        let known = self.b.known(number);
-        let fits = |&(number, decl): &(i64, Decl)| {
+        let all = &self.context.referred;
+        let numbers = self.b.known(number).map_or(1..=all.len() as i64, |it| it as i64..=it as i64);
+        let fits = |&(_, decl): &(i64, Decl)| {
             let global = decl.global(self.db);
-            known.is_none_or(|known| known == number.into())
-                && global.memory.space == space
+            global.memory.space == space
                 && without_format(global.contents(self.db)) == without_format(ty)
         };
-        (1..).zip(self.context.referred.iter().copied()).filter(fits).collect()
+        let numbered = |number| Some((number, *all.get(usize::try_from(number - 1).ok()?)?));
+        numbers.filter_map(numbered).filter(fits).collect()
     }
 
     /// The same place as `chosen`, if its root is in this global.

@@ -29,7 +29,8 @@ impl Lowerer<'_, '_> {
         self.open_breakable(self.body.assigned(region));
         let stmts = || body.stmts.iter().chain(&continuing.stmts);
         let average = ((region.end - region.start) as usize).div_ceil(stmts().count().max(1));
-        for stmt in (0..MAX_ITERATIONS).flat_map(|_| stmts()) {
+        // The test that ends a loop comes after its last iteration.
+        for stmt in (0..=MAX_ITERATIONS).flat_map(|_| stmts()) {
             self.b.steps += average;
             match *stmt {
                 _ if self.b.current.is_none() || self.b.is_full() => break,

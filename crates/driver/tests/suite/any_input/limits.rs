@@ -34,6 +34,40 @@ fn those_of_spirv() {
 }
 
 #[test]
+fn a_loop_that_copies_an_array_is_a_level() {
+    let nested = |arms: usize| {
+        let last = "else if (x == 0) { copy = rows[x]; }";
+        let body =
+            format!("if (x == 9999) {{}} {} {last}", chain("else if (x == $) {} ", arms - 2));
+        let rows = "struct Row { uint a[100]; }; RWStructuredBuffer<Row> rows; static Row copy;";
+        hlsl(rows, body + "x = copy.a[x];")
+    };
+    nested(1022).compile().unwrap();
+    nested(1023).exceeds("1,023 levels");
+}
+
+#[test]
+fn instructions_in_all_functions() {
+    let members = format!("struct S {{ {} }}", chain("m$: u32,", 2000));
+    let functions = chain("fn f$(i: u32) -> u32 { let s = all[i]; return s.m$; }", 2000);
+    let buffer = "@group(1) @binding(0) var<storage> all: array<S>;";
+    wgsl(members + buffer + &functions, chain("x = f$(x);", 2000)).exceeds("8000000 instructions");
+}
+
+#[test]
+fn unrolling_for_an_offset() {
+    let after = |other_loops, count| {
+        let sample = "x += t.SampleLevel(s, 0, 0, i & 3).x;";
+        let unrolled = format!("[unroll] for (int i = 0; i < {count}; i++) {sample}");
+        let others = chain("for (uint j = 0; j < data[$]; j++) x += j;", other_loops);
+        hlsl("Texture2D t; SamplerState s;", others + &unrolled)
+    };
+    after(2000, 4).compile().unwrap();
+    after(0, 1024).compile().unwrap();
+    after(0, 1025).exceeds("1,024 iterations");
+}
+
+#[test]
 fn constants_that_double() {
     let arrays = |depth| "const c0 = 1;".to_owned() + &chain("const c$ = array(c@, c@);", depth);
     wgsl(arrays(60), "").exceeds("1048576 scalars and vectors");

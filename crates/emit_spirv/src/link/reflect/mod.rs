@@ -74,7 +74,7 @@ impl<'a, 'db> Reflector<'a, 'db> {
 
     fn module(mut self) -> Reflection {
         let mut declared: Vec<_> =
-            self.linker.state.declared.iter().map(|(&a, &b)| (a, b)).collect();
+            self.linker.state.declared.iter().map(|(&(decl, _), &id)| (decl, id)).collect();
         declared.sort_unstable_by_key(|&(_, id)| {
             let keys = [Decoration::DescriptorSet, Decoration::Binding, Decoration::SpecId];
             (keys.map(|it| self.decoration(id, it)), id)
@@ -213,7 +213,7 @@ impl<'a, 'db> Reflector<'a, 'db> {
         match (f.constant(result), f[result].kind) {
             (Some(value), _) => Size::Fixed(value.first().0 as u32),
             (_, InstKind::Override(decl)) => self
-                .decoration(self.linker.state.declared[&decl], Decoration::SpecId)
+                .decoration(self.linker.state.declared[&(decl, None)], Decoration::SpecId)
                 .map_or(Size::Computed, Size::Constant),
             _ => Size::Computed,
         }

@@ -4,6 +4,7 @@ use relight_syntax::hlsl::ast::{Node, NodeId};
 use smallvec::SmallVec;
 
 use super::Checker;
+use super::calls::Args;
 use super::lookup::Want;
 use super::operand::{Operand, Source, Special};
 use crate::hlsl::objects::{ObjectKind, Usage};
@@ -125,7 +126,7 @@ impl<'db> Checker<'db> {
         self.token = token;
         match (base.ty, self.as_special(base).cloned()) {
             _ if base.ty == Ty::Error || index.ty == Ty::Error => self.poison(),
-            (Ty::Struct(_), _) => self.call_operator(base, "[]", &[index]),
+            (Ty::Struct(_), _) => self.call_operator(base, "[]", &Args::of(&[index])),
             (_, Some(Special::Heap { holds_samplers, index: None })) => {
                 let index = Some(self.convert(index, Ty::UINT));
                 self.special(Ty::Untyped, Special::Heap { holds_samplers, index }, false)

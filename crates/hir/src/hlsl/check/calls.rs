@@ -8,7 +8,7 @@ use super::expressions::Operands;
 use super::lookup::{Found, Functions, Want};
 use super::operand::{Operand, Source, Special};
 use super::scopes::{Member, definition, find_member, members};
-use super::{Checker, Use};
+use super::{Checker, Forbidden, Use};
 use crate::hlsl::Entity;
 use crate::hlsl::symbol::{Passing, Signature, Symbol};
 use crate::hlsl::ty::Ty;
@@ -123,7 +123,7 @@ impl<'db> Checker<'db> {
         match found {
             Found::Functions(functions) => self.call_functions(&functions, &args),
             Found::Value(object) if matches!(object.ty, Ty::Struct(_)) => {
-                self.call_operator(object, "()", &args.named)
+                self.call_operator(object, "()", &args)
             }
             Found::Value(value) if value.ty != Ty::Error => {
                 self.fail(Code::WrongKind, format!("a `{}` cannot be called", self.name(value.ty)))
@@ -146,13 +146,13 @@ impl<'db> Checker<'db> {
         &mut self,
         object: Operand<'db>,
         symbol: &str,
-        args: &[Operand<'db>],
+        args: &Args<'db>,
     ) -> Operand<'db> {
         let Ty::Struct(record) = object.ty else { return self.poison() };
         let Some((owner, Member::Declared(indices))) =
             find_member(self.db, record, &format_smolstr!("operator{symbol}"))
         else {
-            return self.does_not_take(&[&[object], args].concat());
+            return self.does_not_take(&[&[object], &args.named[..]].concat());
         };
         let declared = &members(self.db, owner).declared;
         let candidates = indices.iter().map(|&index| declared[index as usize].1.clone()).collect();
@@ -162,7 +162,7 @@ impl<'db> Checker<'db> {
             this: Some(object),
             ..Functions::default()
         };
-        self.call_functions(&functions, &Args::of(args))
+        self.call_functions(&functions, args)
     }
 
     pub(super) fn call_prelude(&mut self, name: &'db str, args: &[Operand<'db>]) -> Operand<'db> {
@@ -185,16 +185,27 @@ impl<'db> Checker<'db> {
         } else {
             definition(db, declared).unwrap_or(declared)
         };
-        // Other prototypes are compared with their definitions whether or not they are called.
         if callee != declared
-            && declared.is_instance(db)
-            && matches!(callee.symbol(db), Symbol::Function(it) if it.result != signature.result)
+            && let Symbol::Function(defined) = callee.symbol(db)
         {
-            let message = format!("`{}` is defined with another result", functions.name);
-            self.error(Code::Redeclaration, message).related(callee.name_site(db), "defined here");
-            return self.poison();
+            // The results of other prototypes are compared whether or not they are called.
+            let difference = match () {
+                () if declared.is_instance(db) && defined.result != signature.result => {
+                    Some("is defined with another result")
+                }
+                () if defined.this.is_some() != signature.this.is_some() => Some(
+                    "has `static` and other templates of one name, so this one must be defined in its struct",
+                ),
+                () => None,
+            };
+            if let Some(difference) = difference {
+                self.error(Code::Redeclaration, format!("`{}` {difference}", functions.name))
+                    .related(callee.name_site(db), "defined here");
+                return self.poison();
+            }
         }
         let (mut ids, mut copies) = (SmallVec::<_, 6>::new(), Copies::new());
+        let mut read_only = SmallVec::<_, 2>::new();
         if let Some(ty) = signature.this {
             let Some(object) = functions.this.and_then(|it| self.as_base(it, ty)) else {
                 return self.fail(
@@ -208,6 +219,9 @@ impl<'db> Checker<'db> {
                 Source::Place(place) if self.memory_of(place).space == Space::Private => place,
                 _ => self.pass_place(object, object, ty, passing, &ids, &mut copies),
             });
+            read_only.extend(
+                (!object.is_writable && object.source == Source::Place(ids[0])).then_some(0),
+            );
         }
         for (index, param) in signature.params.iter().enumerate() {
             let (named, read) = match (args.named.get(index), param.default) {
@@ -233,7 +247,10 @@ impl<'db> Checker<'db> {
                     self.resource(resource)
                 }
                 Passing::Pointer => match self.pass_reference(named, param.ty, callee) {
-                    Some(place) => place,
+                    Some(place) => {
+                        read_only.extend((!named.is_writable).then_some(ids.len()));
+                        place
+                    }
                     None => return self.poison(),
                 },
                 _ => self.pass_place(named, read, param.ty, param.passing, &ids, &mut copies),
@@ -251,7 +268,13 @@ impl<'db> Checker<'db> {
         } else {
             self.push_call(callee, &ids, signature.result)
         };
+        for index in read_only {
+            self.note_use(Use::Argument(callee, index as u32, Forbidden::Write));
+        }
         for (copy, target) in copies {
+            if let Some(index) = ids.iter().position(|&it| copy.source == Source::Place(it)) {
+                self.note_use(Use::Argument(callee, index as u32, Forbidden::Atomic));
+            }
             let value = self.load(copy);
             let value = self.cast(value, target.ty);
             self.store(target, value);

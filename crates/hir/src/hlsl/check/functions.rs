@@ -65,22 +65,7 @@ impl<'db> Checker<'db> {
         if result.ty != Ty::Void {
             self.check_sized(result.ty);
         }
-        let this = self.entity.parent(db).filter(|&owner| {
-            !members(db, owner).name.is_empty()
-                || decl.parent.is_some_and(|it| ast[it].kind == DeclKind::Struct)
-        });
-        let this = this
-            .filter(|&owner| !self.is_static(decl, owner))
-            .map(Ty::Struct)
-            .filter(|&it| self.check_complete(it));
-        let mut lowered: Vec<_> = this
-            .iter()
-            .map(|ty| Param {
-                name: "this".into(),
-                ty: ty.lowered(db),
-                place: Some(Memory::FUNCTION),
-            })
-            .collect();
+        let mut lowered = Vec::with_capacity(decl.children.len() + 1);
         let mut params = Vec::with_capacity(decl.children.len());
         for &id in &decl.children {
             let param = self.parameter(id);
@@ -110,6 +95,17 @@ impl<'db> Checker<'db> {
             params.push(param);
         }
         self.token = decl.token;
+        let this = self.entity.parent(db).filter(|&owner| {
+            !members(db, owner).name.is_empty()
+                || decl.parent.is_some_and(|it| ast[it].kind == DeclKind::Struct)
+        });
+        let this = this
+            .filter(|&owner| !self.is_static(decl, owner, &params))
+            .map(Ty::Struct)
+            .filter(|&it| self.check_complete(it));
+        if let Some(ty) = this.map(|it| it.lowered(db)) {
+            lowered.insert(0, Param { name: "this".into(), ty, place: Some(Memory::FUNCTION) });
+        }
         let mut returned = result.ty.lowered(db);
         if result.ty.holds_ray_query(db) {
             let ty = std::mem::replace(&mut returned, Type::Void);
@@ -158,20 +154,21 @@ impl<'db> Checker<'db> {
     }
 
     /// A method that is defined outside its struct says `static` only inside it.
-    fn is_static(&self, decl: &ast::Decl, owner: Entity<'db>) -> bool {
-        let Some((ast, record)) = owner.syntax(self.db).filter(|_| decl.scope.get().is_some())
-        else {
+    fn is_static(&self, decl: &ast::Decl, owner: Entity<'db>, params: &[Parameter<'db>]) -> bool {
+        let db = self.db;
+        if decl.scope.get().is_none() {
             return decl.modifiers.contains(Modifiers::STATIC);
-        };
-        let is_alike = |other: &&ast::Decl| {
-            ast[other.name] == self.ast[decl.name] && other.children.len() == decl.children.len()
-        };
-        record
-            .children
-            .iter()
-            .map(|&it| &ast[it])
-            .find(is_alike)
-            .is_some_and(|it| it.modifiers.contains(Modifiers::STATIC))
+        }
+        let has_same_types = |other: Entity<'db>| matches!(other.symbol(db), Symbol::Function(it) if it.params.iter().map(|it| it.ty).eq(params.iter().map(|it| it.ty)));
+        let declarations = members(db, owner).named(&self.ast[decl.name]).filter_map(|it| {
+            let (_, other) =
+                it.entity?.syntax(db).filter(|it| it.1.children.len() == params.len())?;
+            // A template has no types to compare, so it is the last resort.
+            (it.is_template || has_same_types(it.entity?)).then_some((it.is_template, other))
+        });
+        declarations
+            .min_by_key(|it| it.0)
+            .is_some_and(|it| it.1.modifiers.contains(Modifiers::STATIC))
     }
 
     fn parameter(&mut self, id: DeclId) -> Parameter<'db> {
@@ -265,10 +262,10 @@ impl<'db> Checker<'db> {
     pub(super) fn default_argument(&mut self, parameter: DeclId) -> Outcome<'db> {
         let decl = &self.ast[parameter];
         let ty = self.declared_type(decl).ty;
-        let value = self.initializer(decl, ty);
-        match self.known(value) {
+        let (mark, value) = (self.mark(), self.initializer(decl, ty));
+        match self.known_without_effects(value, mark) {
             _ if self.is_incomplete => INVALID,
-            Some(known) => (Symbol::Constant(ty, known.clone()), Meaning::Invalid),
+            Some(known) => (Symbol::Constant(ty, known), Meaning::Invalid),
             None => {
                 self.diagnostics.clear();
                 self.made_function(

@@ -25,7 +25,7 @@ thread_local! {
     /// How much nested work the outermost has led to, as each level can double it.
     static COUNT: Cell<usize> = const { Cell::new(0) };
     static REFUSALS: Cell<u32> = const { Cell::new(0) };
-/// Where the stack was when checking began.
+    /// Where the stack was when checking began.
     static START: Cell<usize> = Cell::new(stack_position());
 }
 
@@ -73,7 +73,7 @@ pub(super) fn watching<T>(work: impl FnOnce() -> T) -> (T, bool) {
 
 pub(in crate::hlsl) fn too_many_instances() -> String {
     format!(
-        "this goes past the limit of {MAX_INSTANCE_DEPTH} levels or {MAX_INSTANCES} instances of templates"
+        "this goes past the limit of {MAX_INSTANCE_DEPTH} levels or {MAX_INSTANCES} instances of templates, or of about 1000 declarations that each wait for the next"
     )
 }
 

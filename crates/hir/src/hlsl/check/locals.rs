@@ -208,8 +208,10 @@ impl<'db> Checker<'db> {
         // A trial tells its type, and whether its value is a constant.
         let (mark, errors) = (self.mark(), self.diagnostics.len());
         let trial = decl.value.get().map(|_| self.initializer(decl, declared));
-        let (ty, known) =
-            (trial.map_or(declared, |it| it.ty), trial.and_then(|it| self.known(it).cloned()));
+        let (ty, known) = (
+            trial.map_or(declared, |it| it.ty),
+            trial.and_then(|it| self.known_without_effects(it, mark)),
+        );
         self.rewind(mark);
         if !self.check_sized(ty) {
             return self.poison();

@@ -188,13 +188,12 @@ impl<'db> Checker<'db> {
                 }
             }
         }
-        if !self.resolved.candidates(query.name).is_empty() {
-            let namespace = self.namespace.clone();
-            if let Some(found) = enclosing(&namespace).find_map(|it| self.in_namespace(it, query)) {
-                return Some(found);
-            }
-        }
         let namespace = self.namespace.clone();
+        if self.resolved.may_declare(query.name)
+            && let Some(found) = enclosing(&namespace).find_map(|it| self.in_namespace(it, query))
+        {
+            return Some(found);
+        }
         let outer = if namespace.is_empty() { None } else { self.predeclared(&namespace, query) };
         outer.or_else(|| self.predeclared("", query)).or_else(|| {
             let sees_vulkan = self.resolved.directives.iter().any(|it| it.1 == "vk::");
@@ -207,24 +206,22 @@ impl<'db> Checker<'db> {
 
     /// Whether something outside a struct is meant, though the struct has a member of that name.
     fn is_passed_over(&self, record: Entity<'db>, query: Query<'db>) -> bool {
-        self.resolved.candidates(query.name).iter().any(|it| {
-            !it.is_later && !it.is_hidden && self.namespace.starts_with(it.namespace.as_str())
-        }) && find_member(self.db, record, query.text).is_some_and(|(owner, member)| {
-            owner != record && super::members(self.db, record).has_dependent_base
+        let mut outside =
+            enclosing(&self.namespace).flat_map(|it| self.resolved.inside(it, query.name));
+        outside.any(|it| !it.is_later && !it.is_hidden)
+            && find_member(self.db, record, query.text).is_some_and(|(owner, member)| {
+                owner != record && super::members(self.db, record).has_dependent_base
                 // As in `Handle<Light> Light;`
                 || *member == Member::Field && self.this.is_none()
-        })
+            })
     }
 
     /// C++ also looks in the namespaces of a call's arguments.
     fn by_argument(&mut self, query: Query<'db>) -> Option<Found<'db>> {
-        let functions = self
-            .resolved
-            .candidates(query.name)
-            .iter()
-            .filter(|it| it.kind == DeclKind::Function && !it.is_hidden);
-        let candidates: SmallVec<_, _> =
-            functions.filter(|_| query.want == Want::Callee).cloned().collect();
+        let is_callee = |it: &Candidate| {
+            query.want == Want::Callee && it.kind == DeclKind::Function && !it.is_hidden
+        };
+        let candidates: SmallVec<_, _> = self.resolved.anywhere(query.name, is_callee).collect();
         (!candidates.is_empty()).then(|| {
             Found::Functions(Functions {
                 name: query.text,
@@ -237,20 +234,9 @@ impl<'db> Checker<'db> {
 
     fn in_namespace(&mut self, namespace: &str, query: Query<'db>) -> Option<Found<'db>> {
         let resolved = self.resolved;
-        let mut visible = SmallVec::<&str, 2>::from([namespace]);
-        let mut next = 0;
-        while let Some(&seen) = visible.get(next) {
-            for (_, target) in resolved.directives.iter().filter(|it| it.0 == seen) {
-                if !visible.contains(&target.as_str()) {
-                    visible.push(target);
-                }
-            }
-            next += 1;
-        }
-        let candidates = resolved
-            .candidates(query.name)
-            .iter()
-            .filter(|it| visible.contains(&it.namespace.as_str()));
+        // The last one wins, and a namespace's own names hide those that it uses.
+        let seen = resolved.seen_from(namespace).into_iter().rev();
+        let candidates = seen.flat_map(|it| resolved.inside(it, query.name));
         let mut found = self.choose(candidates, query, None)?;
         if let Found::Functions(functions) = &mut found
             && namespace.is_empty()
@@ -268,20 +254,20 @@ impl<'db> Checker<'db> {
     /// All the functions among `candidates`, or else the best of the others.
     pub(super) fn choose(
         &mut self,
-        candidates: impl Iterator<Item = &'db Candidate<'db>>,
+        candidates: impl Iterator<Item = Candidate<'db>>,
         query: Query<'db>,
         this: Option<Operand<'db>>,
     ) -> Option<Found<'db>> {
         let mut functions =
             Functions { name: query.text, args: query.args, this, ..Functions::default() };
-        let mut best: Option<&Candidate> = None;
+        let mut best: Option<Candidate> = None;
         let (mut used, mut best_through) = (Vec::new(), None);
         for candidate in candidates.filter(|it| !it.is_hidden && query.want.allows(it.kind)) {
             // Followed only once, or a chain of them would double the work at each link.
             let using = candidate.entity.filter(|_| candidate.kind == DeclKind::UsingName);
             let through = using.map(|it| (it, self.through_using(it, query, this)));
             match candidate.kind {
-                DeclKind::Function => functions.candidates.push(candidate.clone()),
+                DeclKind::Function => functions.candidates.push(candidate),
                 DeclKind::Variable if candidate.entity == Some(self.scope) => {}
                 _ if let Some((_, Found::Functions(more))) = &through => {
                     used.extend(more.candidates.iter().cloned());
@@ -290,7 +276,7 @@ impl<'db> Checker<'db> {
                 _ if candidate.is_later
                     && (best.is_some() || candidate.kind != DeclKind::Struct) => {}
                 // A variable hides a type of the same name, and a definition is better than none.
-                _ if best.is_some_and(|best| {
+                _ if best.as_ref().is_some_and(|best| {
                     !best.kind.is_type() && candidate.kind.is_type()
                         || best.kind == candidate.kind
                             && best.is_definition
@@ -308,7 +294,7 @@ impl<'db> Checker<'db> {
             {
                 let found = match best_through {
                     Some((using, found)) => self.settle_using(using, found),
-                    None => self.candidate(best, query, this),
+                    None => self.candidate(&best, query, this),
                 };
                 self.named = best.entity;
                 Some(found)
@@ -404,7 +390,7 @@ impl<'db> Checker<'db> {
             }
             _ if prelude::contains(name) => {
                 let candidates: SmallVec<_, 4> = prelude::find(self.db, self.unit, name).collect();
-                self.choose(candidates.into_iter(), query, None)?
+                self.choose(candidates.into_iter().cloned(), query, None)?
             }
             _ => return None,
         })

@@ -19,8 +19,7 @@ impl<'db> Checker<'db> {
                 let Symbol::Enum(_, values) = entity.symbol(self.db) else {
                     return Some(Found::Nothing);
                 };
-                let &(_, value) = values.iter().find(|it| it.0 == query.text)?;
-                Some(Found::Value(self.number(ty, value)))
+                Some(Found::Value(self.number(ty, *values.get(query.text)?)))
             }
             _ => (ty == Ty::Error).then_some(Found::Nothing),
         }
@@ -48,7 +47,11 @@ impl<'db> Checker<'db> {
             }
             Member::Declared(indices) => {
                 let declared = &super::members(self.db, owner).declared;
-                self.choose(indices.iter().map(|&index| &declared[index as usize].1), query, object)
+                self.choose(
+                    indices.iter().map(|&index| declared[index as usize].1.clone()),
+                    query,
+                    object,
+                )
             }
         }
     }
@@ -93,7 +96,7 @@ impl<'db> Checker<'db> {
                 Code::UnknownMember,
                 format!("`{}` has no member `{}`", self.name(object.ty), query.text),
             )
-            .suggest(query.text, fields.chain(others));
+            .suggest_member(query.text, fields.chain(others));
             Found::Nothing
         })
     }

@@ -61,9 +61,21 @@ pub(super) enum Use<'db> {
     Declaration(Entity<'db>),
     /// With the words for what needs them.
     Stages(Stages, SmolStr),
+    /// The inputs or outputs of this wrapper.
+    Interface(Entity<'db>),
+    /// The argument at this index of a call, which is wrong if the callee does a certain thing to it.
+    Argument(Entity<'db>, u32, Forbidden),
     Derivatives,
     OrderedView,
     Mode(Mode),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub(super) enum Forbidden {
+    /// The argument is read-only.
+    Write,
+    /// The argument is a copy, which other invocations do not see.
+    Atomic,
 }
 
 #[derive(Debug, PartialEq, Eq, SalsaValue)]
@@ -282,7 +294,7 @@ impl<'db> Checker<'db> {
             Key::Wrapper(_, stage, _) => self.wrapper_body(stage),
             Key::Initializer(variable) => self.initializer_body(variable),
             Key::Default(_, parameter) => self.default_body(parameter),
-            Key::Append(_, vertex) => self.append_body(vertex),
+            Key::Append(owner, vertex) => self.append_body(owner, vertex),
             _ => {}
         }
         true

@@ -70,6 +70,8 @@ pub(super) enum Special<'db> {
         slot: &'db Slot,
         index: Option<Operand<'db>>,
     },
+    /// A struct or an array whose resources are each a global of their own.
+    Bundle(&'db [crate::hlsl::Entity<'db>]),
     Heap {
         holds_samplers: bool,
         index: Option<Operand<'db>>,
@@ -338,6 +340,22 @@ impl<'db> Checker<'db> {
             writes: self.body.writes.len(),
             uses: self.uses.len(),
         }
+    }
+
+    /// The value of an initializer that began at `mark`, unless code has to run for it.
+    pub(super) fn known_without_effects(&self, value: Operand<'db>, mark: Mark) -> Option<Value> {
+        let has_effect = |it: &Expr| match it.kind {
+            ExprKind::Store { place, .. } => {
+                let root = self.body.exprs.root(place);
+                root.index() < mark.nodes
+                    || !matches!(self.body.exprs[root].kind, ExprKind::Var { .. })
+            }
+            ExprKind::Op { op, .. } => op.writes(),
+            _ => matches!(it.kind, ExprKind::Call { .. }),
+        };
+        self.known(value)
+            .filter(|_| !self.body.exprs.nodes[mark.nodes..].iter().any(has_effect))
+            .cloned()
     }
 
     /// Forgets the expressions since `mark`, which will never be evaluated.

@@ -5,6 +5,7 @@ use relight_syntax::hlsl::ast::{Node, NodeId};
 use smallvec::SmallVec;
 
 use super::Checker;
+use super::calls::Args;
 use super::operand::{Operand, Source, Special};
 use crate::hlsl::Version;
 use crate::hlsl::conversion::cost;
@@ -146,7 +147,7 @@ impl<'db> Checker<'db> {
             } else {
                 symbol.trim_end_matches('=')
             };
-            return self.call_operator(left, symbol, &[right]);
+            return self.call_operator(left, symbol, &Args::of(&[right]));
         }
         let (op, Some(mut common)) = (operation(kind), self.common(&[left, right])) else {
             return self.poison();
@@ -255,7 +256,7 @@ impl<'db> Checker<'db> {
         self.token = token;
         let (op, element) = match (kind, operand.ty.element()) {
             _ if matches!(operand.ty, Ty::Struct(_)) => {
-                return self.call_operator(operand, self.ast.chunk.token(token), &[]);
+                return self.call_operator(operand, self.ast.chunk.token(token), &Args::default());
             }
             (Kind::Bang, Some(_)) => (Op::Not, Element::Bool),
             (Kind::Tilde, Some(element)) if !element.is_float() => {

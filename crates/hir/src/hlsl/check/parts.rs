@@ -33,6 +33,9 @@ impl<'db> Checker<'db> {
             {
                 return part;
             }
+            Source::Special(_) if let Some(&Special::Bundle(resources)) = self.as_special(base) => {
+                return self.bundle_part(base.ty, resources, index, ty);
+            }
             Source::Special(_) if base.is_writable => {
                 let index = self.uint(index);
                 return self.special(ty, Special::Inside { base, index }, true);

@@ -49,6 +49,10 @@ impl<'db> Checker<'db> {
                 let field = self.shift(Op::ShiftRight, raised, below);
                 self.cast(field, operand.ty)
             }
+            Some(Special::Bundle(_)) => {
+                let parts = self.parts(operand).unwrap_or_default();
+                self.op(Op::Construct, &parts, operand.ty)
+            }
             Some(Special::Output { .. }) => self.unreadable_output(operand),
             _ => operand,
         }

@@ -218,7 +218,7 @@ impl<'db> Checker<'db> {
             self.error(Code::InvalidType, "an enum must be based on an integer type");
             return INVALID;
         };
-        let (ast, mut next, mut values) = (self.ast, 0, Vec::new());
+        let (ast, mut next, mut values) = (self.ast, 0, FxHashMap::default());
         for enumerator in decl.children.iter().map(|&it| &ast[it]) {
             let number = enumerator.value.get().and_then(|it| self.integer(it)).unwrap_or(next);
             let value = self.number(
@@ -226,7 +226,10 @@ impl<'db> Checker<'db> {
                 number,
             );
             self.unfinished.insert(&ast[enumerator.name], value);
-            values.push((ast[enumerator.name].into(), number));
+            if values.insert(ast[enumerator.name].into(), number).is_some() {
+                let message = format!("`{}` is defined twice", &ast[enumerator.name]);
+                self.error_at(Code::Redeclaration, enumerator.token, message);
+            }
             next = number.wrapping_add(1);
         }
         (
@@ -241,12 +244,8 @@ impl<'db> Checker<'db> {
         else {
             return INVALID;
         };
-        let siblings = decl.parent.map_or(&[][..], |it| &self.ast[it].children);
-        let index = siblings.partition_point(|&it| self.ast[it].token < decl.token);
-        let value = Value::scalar(Lane::from_number(
-            values.get(index).map_or(0, |it| it.1),
-            element.scalar(),
-        ));
+        let number = values.get(&self.ast[decl.name]).copied().unwrap_or(0);
+        let value = Value::scalar(Lane::from_number(number, element.scalar()));
         (
             Symbol::Constant(Ty::Enum(owner, *element), value.clone()),
             Meaning::Const(Type::Scalar(element.scalar()), value),

@@ -4,7 +4,7 @@ use relight_syntax::hlsl::ast::{self, Modifiers};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::blocks::is_external;
-use super::operand::Operand;
+use super::operand::{Operand, Special};
 use super::{Checker, INVALID, Outcome};
 use crate::hlsl::entity::Key;
 use crate::hlsl::objects::{self, Object, ObjectKind, Usage};
@@ -209,24 +209,27 @@ impl<'db> Checker<'db> {
         }
     }
 
-    pub(super) fn bundle_value(
-        &mut self,
-        ty: Ty<'db>,
-        parts: &mut std::slice::Iter<Entity<'db>>,
-    ) -> Operand<'db> {
-        match ty {
-            Ty::Object(_) => match parts.next() {
-                Some(&part) => self.global(part, ty, false),
-                None => self.poison(),
-            },
-            Ty::Array(array) => {
-                let elements: Vec<_> = (0..array.length(self.db).unwrap_or(0))
-                    .map(|_| self.bundle_value(array.element(self.db), parts))
-                    .collect();
-                self.op(crate::Op::Construct, &elements, ty)
-            }
-            _ => self.build_record(ty, |this, field| this.bundle_value(field.ty, parts)),
+    /// It is built only if it is used whole, as it may hold thousands of resources.
+    pub(super) fn bundle(&mut self, ty: Ty<'db>, resources: &'db [Entity<'db>]) -> Operand<'db> {
+        match (ty, resources) {
+            (Ty::Object(_), &[only]) => self.global(only, ty, false),
+            _ => self.special(ty, Special::Bundle(resources), false),
         }
+    }
+
+    pub(super) fn bundle_part(
+        &mut self,
+        whole: Ty<'db>,
+        resources: &'db [Entity<'db>],
+        index: u32,
+        ty: Ty<'db>,
+    ) -> Operand<'db> {
+        let (db, count) = (self.db, ty.leaves(self.db));
+        let start = match whole.record(db) {
+            Some(record) => record.fields[..index as usize].iter().map(|it| it.ty.leaves(db)).sum(),
+            None => index * count,
+        };
+        self.bundle(ty, &resources[start as usize..][..count as usize])
     }
 
     /// Each type that is taken from a heap is an unbounded array, and all share one binding.

@@ -35,6 +35,17 @@ pub(in crate::hlsl) struct Members<'db> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl<'db> Members<'db> {
+    /// What it declares by a name, unless that is a field's.
+    pub(super) fn named(&self, name: &str) -> impl Iterator<Item = &Candidate<'db>> {
+        let indices = match self.by_name.get(name) {
+            Some(Member::Declared(indices)) => &indices[..],
+            _ => &[],
+        };
+        indices.iter().map(|&index| &self.declared[index as usize].1)
+    }
+}
+
 /// Empty for what is no struct. Absorbs edits to the bodies of methods.
 #[salsa::tracked(cycle_result = |_, _, _| Members::default())]
 pub(in crate::hlsl) fn members<'db>(db: &'db dyn Db, entity: Entity<'db>) -> Members<'db> {
@@ -129,17 +140,18 @@ pub(super) fn namesakes<'db>(
     };
     let (name, namespace) = (&ast[decl.name], home.item.namespace(db));
     let owner = home.parent.filter(|&it| !members(db, it).name.is_empty());
-    let inside = owner
-        .into_iter()
-        .flat_map(|it| &members(db, it).declared)
-        .filter(|it| it.0 == name)
-        .map(|it| it.1.clone());
+    let inside = owner.into_iter().flat_map(|it| members(db, it).named(name)).cloned();
     let outside: Vec<_> = if home.item.is_predeclared(db) {
         crate::hlsl::prelude::find(db, home.item.unit(db), &format!("{namespace}{name}"))
             .cloned()
             .collect()
     } else {
-        resolve(db, home.item).candidates(decl.name).to_vec()
+        let owner = owner.map(|it| &members(db, it).name);
+        let may_be_alike = |it: &Candidate| match owner {
+            Some(owner) => it.is_hidden && (it.owner.is_empty() || it.owner == *owner),
+            None => namespace.starts_with(it.namespace.as_str()),
+        };
+        resolve(db, home.item).anywhere(decl.name, may_be_alike).collect()
     };
     let adopt = |candidate: Candidate<'db>| {
         let other = candidate.entity?;

@@ -9,6 +9,7 @@ use super::lookup::{Found, Query, Want};
 use super::operand::Operand;
 use super::scopes::find_member;
 use crate::hlsl::Entity;
+use crate::hlsl::names::resolve;
 use crate::hlsl::ty::Ty;
 use crate::{Code, Db};
 
@@ -45,14 +46,17 @@ impl<'db> Checker<'db> {
             }
             _ => return Found::Nothing,
         };
-        let others = self
-            .resolved
-            .candidates(query.name)
-            .iter()
-            .filter(|it| it.namespace == *namespace && it.kind != DeclKind::UsingName);
-        self.choose(others, query, None)
-            .or_else(|| self.predeclared(namespace, query))
-            .unwrap_or(Found::Nothing)
+        // It sees only what is before it, so a chain of them has no cycle.
+        let Some((home, (_, decl))) = using.written(self.db).zip(using.syntax(self.db)) else {
+            return Found::Nothing;
+        };
+        let earlier = resolve(self.db, home.item).inside(namespace, decl.name);
+        let others = earlier.filter(|it| !it.is_later && it.entity != Some(using));
+        let Some(found) = within_limits(self.db, || self.choose(others, query, None)) else {
+            self.past_limits();
+            return Found::Nothing;
+        };
+        found.or_else(|| self.predeclared(namespace, query)).unwrap_or(Found::Nothing)
     }
 
     /// What `through_using` has found, once it is known that the name means this `using`.

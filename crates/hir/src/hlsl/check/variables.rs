@@ -192,8 +192,8 @@ impl<'db> Checker<'db> {
         {
             // The initializer is checked again as a function if it is no constant.
             let mut trial = Checker::new(db, entity);
-            let value = trial.initializer(defining, ty);
-            (ty, known) = (value.ty, trial.known(value).cloned());
+            let (mark, value) = (trial.mark(), trial.initializer(defining, ty));
+            (ty, known) = (value.ty, trial.known_without_effects(value, mark));
             if known.is_some() || ty == Ty::Error {
                 self.diagnostics.append(&mut trial.diagnostics);
                 self.uses.append(&mut trial.uses);
@@ -282,7 +282,7 @@ impl<'db> Checker<'db> {
                 }
                 self.global(entity, variable.ty, variable.is_writable)
             }
-            Symbol::Bundle(ty, parts, _) => self.bundle_value(*ty, &mut parts.iter()),
+            Symbol::Bundle(ty, parts, _) => self.bundle(*ty, parts),
             Symbol::Uniform(field, _, Some(value)) if self.wants_constant => {
                 self.constant(field.ty, value.clone())
             }

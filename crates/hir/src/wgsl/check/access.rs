@@ -33,7 +33,9 @@ impl<'db> Checker<'db> {
         let (db, message) = (self.db, format!("`{}` has no member `{name}`", self.name(base.ty)));
         let diagnostic = self.error(Code::UnknownMember, node, message);
         match base.ty {
-            Type::Struct(it) => diagnostic.suggest(name, it.members(db).iter().map(|it| &it.name)),
+            Type::Struct(it) => {
+                diagnostic.suggest_member(name, it.members(db).iter().map(|it| &it.name))
+            }
             Type::Vector(_, width) => {
                 let (position, colour) = (&"xyzw"[..width.into()], &"rgba"[..width.into()]);
                 diagnostic

@@ -31,7 +31,11 @@ impl<'db> Checker<'db> {
             let Some(value) = value.filter(|value| !value.is_error() || pointer.is_none()) else {
                 return self.poison(name);
             };
-            let id = self.id(value);
+            let mut id = self.id(value);
+            // Each use of a pointer walks to its root, so a chain of names for one stays short.
+            if let (ExprKind::Let(named), Some(_)) = (self.out.body.exprs[id].kind, pointer) {
+                id = named;
+            }
             return self.push(ExprKind::Let(id), ty, value.class, Phase::Runtime, name);
         }
 

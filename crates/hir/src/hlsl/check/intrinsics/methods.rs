@@ -215,8 +215,9 @@ impl<'db> Checker<'db> {
             _ => return None,
         };
         let ids = [self.id(stream), self.id(value)];
+        let owner = self.stage_wrapper(Stage::Geometry).unwrap_or_else(|| self.unit_entity());
         Some(self.push_call(
-            Entity::new(self.db, Key::Append(self.unit, ty)),
+            Entity::new(self.db, Key::Append(owner, ty)),
             &ids[..1 + usize::from(ty != Ty::Void)],
             Ty::Void,
         ))

@@ -15,9 +15,14 @@ impl<'db> Checker<'db> {
         let parameter = loop {
             match exprs[place].kind {
                 ExprKind::Param(index) => break Some(index),
+                // A local that has been assigned to is no longer the input that it started as.
                 ExprKind::Var { initializer: Some(inner), .. }
-                | ExprKind::Let(inner)
-                | ExprKind::Load(inner) => place = inner,
+                    if matches!(exprs[inner].kind, ExprKind::Param(_))
+                        || self.body.writes.iter().all(|it| it.1 != place) =>
+                {
+                    place = inner
+                }
+                ExprKind::Let(inner) | ExprKind::Load(inner) => place = inner,
                 ExprKind::Part { base, .. }
                 | ExprKind::Index { base, .. }
                 | ExprKind::Swizzle { base, .. } => steps.push(std::mem::replace(&mut place, base)),

@@ -360,11 +360,8 @@ impl<'db> Flattener<'db> {
                 .native
                 .as_deref()
                 .inspect(|it| (global.decorations, global.requires) = (*it).clone());
-            let owner = if io.builtin.is_some() {
-                Entity::new(db, Key::Unit(wrapper.unit(db).family(db)))
-            } else {
-                wrapper
-            };
+            // Entry points with equal variables share them, and so can share functions that use them.
+            let owner = Entity::new(db, Key::Unit(wrapper.unit(db).family(db)));
             Leaf { variable: owner.variable(db, global), ty, stored, first, io, field }
         };
         (self.pending.iter().enumerate().map(finish).collect(), self.diagnostics)

@@ -1,6 +1,7 @@
 //! What runs a function as a stage: the wrapper that reads its inputs and writes its outputs.
 
 mod exchange;
+mod helpers;
 mod interpolation;
 mod leaves;
 mod locations;
@@ -61,6 +62,7 @@ impl<'db> Checker<'db> {
             .map(|it| Setting::Known(Value::scalar(Lane(it.into()))));
         let mut modes = self.general_modes(decl.attributes, stage);
         for reach in self.reaches(interface, stage) {
+            self.check_shared_helpers(reach, stage);
             modes.extend(reach.modes.iter().cloned());
             modes.extend(
                 size.filter(|_| reach.uses_derivatives).and_then(|it| self.derivative_mode(it)),
@@ -204,7 +206,7 @@ impl<'db> Checker<'db> {
         let is_used = |variable| reaches.iter().any(|it| it.statics.contains(variable));
         let mut variables: Vec<_> =
             in_order.iter().filter(|it| it.1 || is_used(&it.0)).map(|it| it.0).collect();
-        // Members of structs and instances have no place in that order, so each follows what it uses.
+        // The variables of templates have no place in that order, so each follows what it uses.
         for &variable in reaches.iter().flat_map(|it| &it.static_order).rev() {
             if in_order.iter().all(|it| it.0 != variable) && !variables.contains(&variable) {
                 let needs = &reach(db, initializer(variable), None).statics;
@@ -245,57 +247,6 @@ impl<'db> Checker<'db> {
                 let value = self.load(arg);
                 self.write_slot(output, point, value);
             }
-        }
-    }
-
-    /// The interface of this function as an entry point of a stage, or else of the unit's first such.
-    fn stage_interface(&mut self, stage: Stage) -> Option<&'db Interface<'db>> {
-        let db = self.db;
-        let entries = crate::hlsl::entry_points::entry_points(db, self.unit)
-            .wrappers
-            .iter()
-            .filter(|it| matches!(it.key(db), Key::Wrapper(_, it, _) if *it == stage));
-        let wrapper =
-            entries.min_by_key(|it| *it.key(db) != Key::Wrapper(self.entity, stage, self.unit))?;
-        self.interface = Some(interface(db, *wrapper)).filter(|it| it.diagnostics.is_empty());
-        self.interface
-    }
-
-    /// With no type of vertex, it ends the strip.
-    pub(super) fn append_body(&mut self, vertex: Ty<'db>) {
-        let Meaning::Function(function) = self.entity.meaning(self.db) else { return };
-        let sources = self.receive(function, std::iter::repeat(u32::MAX));
-        let ports = self
-            .stage_interface(Stage::Geometry)
-            .and_then(|it| it.phases.first())
-            .map_or(&[][..], |it| &it.ports);
-        let streams: Vec<_> = ports
-            .iter()
-            .filter_map(|it| {
-                if let Port::Stream(slot, number, ty) = it {
-                    Some((slot, *number, *ty))
-                } else {
-                    None
-                }
-            })
-            .collect();
-        for &(slot, number, _) in streams.iter().filter(|it| vertex == Ty::Void || it.2 == vertex) {
-            let number = self.uint(number);
-            let emit = |this: &mut Self| {
-                sources
-                    .get(1)
-                    .inspect(|&&source| this.write_slot(slot, None, this.operand(vertex, source)));
-                this.call_prelude(
-                    if vertex == Ty::Void { "__EndPrimitive" } else { "__EmitVertex" },
-                    &[number][..usize::from(streams.len() > 1)],
-                );
-            };
-            if streams.len() == 1 {
-                return emit(self);
-            }
-            let is_chosen =
-                self.op(Op::Equal, &[self.operand(Ty::UINT, sources[0]), number], Ty::BOOL);
-            self.when(is_chosen, emit);
         }
     }
 }

@@ -1,0 +1,1 @@
+enum class Side { Left, Right, Left }; // error: redeclaration
