@@ -18,4 +18,5 @@ fn main(@builtin(local_invocation_index) zero: u32) {
     put(3, last(&bufferArrayView<Tail>(&given, 8, zero + 27).rest)); // expect: 8
     put(4, *bufferView<i32>(&fixed, zero + 4000)); // expect: 8
     *bufferView<f16>(&out, zero + 22) = 1.0; // expect: 0x3C00CDCD
+    put(6, i32(arrayLength(bufferView<array<u32>>(&fixed, zero + 40)))); // expect: 0
 }

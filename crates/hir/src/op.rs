@@ -118,6 +118,8 @@ pub enum Op {
     Subgroup(SubgroupOp),
     /// The element count of a runtime-sized array, or the size of untyped memory.
     ArrayLength,
+    /// The bytes from one element of an array in a buffer to the next, which depend on the buffer.
+    ArrayStride,
     /// A typed place in untyped memory: the memory, a byte offset and optionally a size.
     View(Rules),
     /// The place at a 64-bit address.
@@ -252,7 +254,11 @@ impl Op {
         !matches!(self, Self::Derivative(..) | Self::Image(_) | Self::Atomic(_) | Self::Barrier(_))
             && !matches!(
                 self,
-                Self::UniformLoad | Self::Subgroup(_) | Self::ArrayLength | Self::View(_)
+                Self::UniformLoad
+                    | Self::Subgroup(_)
+                    | Self::ArrayLength
+                    | Self::ArrayStride
+                    | Self::View(_)
             )
             && !matches!(self, Self::AtAddress(_) | Self::Texel | Self::Counter)
             && !matches!(self, Self::Refer | Self::Follow | Self::NonUniform)

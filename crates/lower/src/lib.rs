@@ -12,6 +12,7 @@ pub mod print;
 
 pub use budget::{Budget, reachable};
 pub use build::{
-    is_array_of_vectors, lower_length, placeholder_default, storage_type, stored_type,
+    is_array_of_vectors, is_raw_uniform, lower_length, placeholder_default, storage_type,
+    stored_type,
 };
 pub use instance::{Conventions, Instance, Settings, lower};

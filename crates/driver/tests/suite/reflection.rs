@@ -211,3 +211,14 @@ fn needs_that_no_capability_shows_are_found() {
     assert_eq!(laid_out("float a[2];", Layout::Scalar, new), "uniformBufferStandardLayout");
     assert_eq!(laid_out("float2 a; float3 b;", Layout::Scalar, new), "scalarBlockLayout");
 }
+
+#[test]
+fn a_uniform_buffer_that_is_read_as_words_needs_whole_rows() {
+    let text = "
+        @group(0) @binding(0) var<uniform> packed: array<u32, 5>;
+        @group(0) @binding(1) var<uniform> plain: vec3u;
+        @fragment fn main() -> @location(0) u32 { return packed[4] + plain.z; }";
+    let bindings = reflect("a.wgsl", text, &Options::default()).bindings;
+    let sizes = bindings.iter().map(|it| it.contents.as_ref().unwrap().minimum_size);
+    assert_eq!(Vec::from_iter(sizes), [32, 12]);
+}

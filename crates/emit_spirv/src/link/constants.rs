@@ -153,7 +153,13 @@ impl<'db> Linker<'db> {
         let f = lower_length(self.db, formula, &self.request.fixed);
         let result = f.blocks[0].terminator.operand().unwrap_or_default();
         if let Some(value) = f.constant(result) {
-            return Count::Known(value.first().0 as u32);
+            // It can fold while an override in it is open, and so has not been checked.
+            let count = value.first().0 as i32;
+            if count <= 0 {
+                let message = format!("this must be above 0, not {count}");
+                self.error(Code::Override, formula.site(self.db), message);
+            }
+            return Count::Known(count.max(1) as u32);
         }
         let mut ids = vec![0; f.insts.len()];
         for value in f.values() {

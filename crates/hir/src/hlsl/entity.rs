@@ -59,6 +59,10 @@ impl<'db> Argument<'db> {
     pub(super) fn of(ty: Ty<'db>, is_const: bool) -> Self {
         if is_const { Self::Const(ty) } else { Self::Type(ty) }
     }
+
+    pub(super) fn ty(self) -> Option<Ty<'db>> {
+        if let Self::Type(ty) | Self::Const(ty) = self { Some(ty) } else { None }
+    }
 }
 
 impl<'db> Entity<'db> {

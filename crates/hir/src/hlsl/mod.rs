@@ -18,6 +18,7 @@ mod objects;
 mod positions;
 mod prelude;
 mod reach;
+mod resolved;
 mod sharing;
 mod symbol;
 mod ty;

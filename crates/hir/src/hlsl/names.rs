@@ -1,4 +1,4 @@
-//! What each of an item's names may mean, among the unit's declarations.
+//! The declarations of a unit, by their names.
 
 use std::sync::Arc;
 
@@ -124,7 +124,7 @@ pub(super) struct Scope<'db> {
     positions: FxHashMap<Item<'db>, u32>,
     namespaces: FxHashSet<SmolStr>,
     /// Each `using namespace` at the top level: where it is, and what it names.
-    directives: Vec<(u32, SmolStr, SmolStr)>,
+    pub directives: Vec<(u32, SmolStr, SmolStr)>,
     /// The first of those that is past the limit.
     pub excess_directive: Option<Entity<'db>>,
 }
@@ -137,16 +137,20 @@ impl<'db> Scope<'db> {
     }
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &(u32, Candidate<'db>)> {
-        self.group(self.by_name.get(name).copied()).iter().map(|&it| &self.declared[it as usize])
+        self.group(self.group_of(name)).iter().map(|&it| &self.declared[it as usize])
     }
 
-    fn group(&self, index: Option<u32>) -> &[u32] {
+    pub fn group_of(&self, name: &str) -> Option<u32> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn group(&self, index: Option<u32>) -> &[u32] {
         index.map_or(&[], |it| &self.groups[it as usize])
     }
 
     /// The groups of declarations that share a name, in the order of their first.
     pub fn homonyms(&self) -> impl Iterator<Item = impl Iterator<Item = &Candidate<'db>>> {
-        let unnamed = self.by_name.get("").copied();
+        let unnamed = self.group_of("");
         let groups =
             (0..).zip(&self.groups).filter(move |it| it.1.len() > 1 && Some(it.0) != unnamed);
         groups.map(|(_, group)| group.iter().map(|&index| &self.declared[index as usize].1))
@@ -179,8 +183,14 @@ impl<'db> Scope<'db> {
     }
 
     /// The namespace that a `using namespace` names.
-    fn target(&self, ast: &ast::Item, directive: DeclId, from: &str) -> SmolStr {
+    pub fn target(&self, ast: &ast::Item, directive: DeclId, from: &str) -> SmolStr {
         let path = path_text(ast, ast[directive].ty);
+        let mut first = ast[directive].ty;
+        while let Node::Scoped { scope, .. } = ast[first] {
+            // It starts with `::`.
+            let Some(outer) = scope.get() else { return path.into() };
+            first = outer;
+        }
         let bases = enclosing(from).chain(self.directives.iter().map(|it| it.2.as_str()));
         bases
             .map(|outer| format_smolstr!("{outer}{path}"))
@@ -227,7 +237,7 @@ pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Arc<Scope<'db>> {
                 scope.add(name, position, Candidate { owner: owner.clone(), ..candidate })
             });
         }
-        for &directive in ast.directives.iter().filter(|it| ast[**it].parent.is_none()) {
+        for &(directive, _) in ast.directives.iter().filter(|it| ast[it.0].parent.is_none()) {
             if scope.excess_directive.is_some() {
                 break;
             }
@@ -245,109 +255,6 @@ pub(super) fn scope<'db>(db: &'db dyn Db, unit: Unit) -> Arc<Scope<'db>> {
         group.sort_by_key(|&it| &scope.declared[it as usize].1.namespace);
     }
     Arc::new(scope)
-}
-
-/// An item's view of the scope. It shares the declarations, as thousands may have one name.
-#[derive(Debug, Default, SalsaValue)]
-pub(super) struct Resolved<'db> {
-    scope: Arc<Scope<'db>>,
-    /// For each of the item's names, its group in the scope.
-    groups: Vec<Option<u32>>,
-    /// The item's own position.
-    position: u32,
-    looks_ahead: bool,
-    /// Namespaces that are seen from others: where, and which. They are sorted by the first.
-    pub directives: Vec<(SmolStr, SmolStr)>,
-}
-
-/// Only what the item can see counts.
-impl PartialEq for Resolved<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        let agree = |name| self.visible(self.group(name)).eq(other.visible(other.group(name)));
-        self.directives == other.directives
-            && self.groups.len() == other.groups.len()
-            && (0..self.groups.len() as u32).map(ast::Name).all(agree)
-    }
-}
-
-impl<'db> Resolved<'db> {
-    fn group(&self, name: ast::Name) -> &[u32] {
-        self.scope.group(self.groups.get(name.0 as usize).copied().flatten())
-    }
-
-    /// Each with whether it comes after the item.
-    fn visible(&self, indices: &[u32]) -> impl Iterator<Item = (&Candidate<'db>, bool)> {
-        let declared = indices.iter().map(|&index| &self.scope.declared[index as usize]);
-        declared.map(|it| (&it.1, it.0 > self.position)).filter(|it| self.looks_ahead || !it.1)
-    }
-
-    fn owned((candidate, is_later): (&Candidate<'db>, bool)) -> Candidate<'db> {
-        Candidate { is_later, ..candidate.clone() }
-    }
-
-    /// A quick test, which spares the search of namespaces for what is predeclared.
-    pub fn may_declare(&self, name: ast::Name) -> bool {
-        !self.group(name).is_empty()
-    }
-
-    /// The declarations of a name that `keep` accepts, in any namespace.
-    pub fn anywhere(
-        &self,
-        name: ast::Name,
-        keep: impl Fn(&Candidate) -> bool,
-    ) -> impl Iterator<Item = Candidate<'db>> {
-        self.visible(self.group(name)).filter(move |it| keep(it.0)).map(Self::owned)
-    }
-
-    /// In source order.
-    pub fn inside(
-        &self,
-        namespace: &str,
-        name: ast::Name,
-    ) -> impl Iterator<Item = Candidate<'db>> + use<'_, 'db> {
-        let (group, of) =
-            (self.group(name), |&it: &u32| self.scope.declared[it as usize].1.namespace.as_str());
-        let rest = &group[group.partition_point(|it| of(it) < namespace)..];
-        self.visible(&rest[..rest.partition_point(|it| of(it) == namespace)]).map(Self::owned)
-    }
-
-    /// A namespace, and all that its directives lead to, the nearest first.
-    pub fn seen_from<'a>(&'a self, namespace: &'a str) -> SmallVec<&'a str, 2> {
-        let (mut all, mut used) = (SmallVec::from([namespace]), FxHashSet::default());
-        let mut next = 0;
-        while let Some(&from) = all.get(next) {
-            let rest =
-                &self.directives[self.directives.partition_point(|it| it.0.as_str() < from)..];
-            let targets = rest.iter().take_while(|it| it.0 == from).map(|it| it.1.as_str());
-            all.extend(targets.filter(|&it| it != namespace && used.insert(it)));
-            next += 1;
-        }
-        all
-    }
-}
-
-/// Absorbs changes to the declarations that the item does not name.
-#[salsa::tracked]
-pub(super) fn resolve<'db>(db: &'db dyn Db, item: Item<'db>) -> Resolved<'db> {
-    if item.is_predeclared(db) {
-        return Resolved::default();
-    }
-    let (ast, scope, namespace) = (item.ast(db), scope(db, item.unit(db)), item.namespace(db));
-    let position = scope.position(item);
-    let group = |name: &str| scope.by_name.get(name).copied().filter(|_| !name.is_empty());
-    let earlier = scope.directives.iter().filter(|it| it.0 < position);
-    let own =
-        ast.directives.iter().map(|&it| (namespace.clone(), scope.target(ast, it, namespace)));
-    let mut directives: Vec<_> =
-        earlier.map(|it| (it.1.clone(), it.2.clone())).chain(own).collect();
-    directives.sort_by(|a, b| a.0.cmp(&b.0));
-    Resolved {
-        scope: scope.clone(),
-        groups: ast.names().map(group).collect(),
-        position,
-        looks_ahead: ast.looks_ahead,
-        directives,
-    }
 }
 
 /// Adds suggestions for unknown names. It needs every name, which no query should depend on.

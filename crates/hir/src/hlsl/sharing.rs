@@ -121,7 +121,7 @@ impl<'db> Differences<'db> {
         visit_declared(self.db, item, None, &ast.roots, &mut |name, _| {
             self.names.extend(Some(name).filter(|it| !it.is_empty()))
         });
-        let has_directive = ast.directives.iter().any(|&it| ast[it].parent.is_none());
+        let has_directive = ast.directives.iter().any(|it| ast[it.0].parent.is_none());
         let is_local = !has_directive && !has_coherent_reference(ast);
         (is_local && ast.names().all(|it| it != "DispatchMesh")).then_some(())
     }

@@ -223,6 +223,10 @@ impl<'db> Lowerer<'_, 'db> {
             Op::Image(op) => self.image_operation(op, args, ty),
             Op::Atomic(op) => self.atomic(op, args, ty),
             Op::ArrayLength => self.length(self.place(args[0])),
+            Op::ArrayStride => {
+                let Place { ty, rules, .. } = self.at(self.place(args[0]));
+                self.b.u32(rules.stride(self.db, ty))
+            }
             Op::Refer => self.refer(self.place(args[0])),
             Op::NonUniform => self.b.push(InstKind::Op(op), ty, &[self.value(args[0])]),
             Op::UniformLoad => {

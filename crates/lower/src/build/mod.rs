@@ -29,7 +29,7 @@ use self::builder::Builder;
 use self::control::Control;
 pub use self::overrides::{lower_length, placeholder_default, storage_type};
 use self::places::{Place, PlaceId};
-pub use self::places::{is_array_of_vectors, stored_type};
+pub use self::places::{is_array_of_vectors, is_raw_uniform, stored_type};
 use self::promotion::Storage;
 use crate::Instance;
 use crate::instance::Context;

@@ -3,7 +3,7 @@
 //! That gives each access one full chain of indices, as some drivers need.
 
 use relight_hir::layout::Rules;
-use relight_hir::{Code, Decl, ExprId, Length, Op, Scalar, Space, Type};
+use relight_hir::{Code, Db, Decl, ExprId, Global, Length, Op, Scalar, Space, Type};
 use smallvec::SmallVec;
 
 use super::Lowerer;
@@ -61,6 +61,13 @@ pub(super) type Indices = SmallVec<ValueId, 6>;
 /// The target has only float matrices.
 pub fn is_array_of_vectors(ty: Type) -> bool {
     matches!(ty, Type::Matrix { scalar, .. } if !scalar.is_float())
+}
+
+/// Whether it is read as words, as Vulkan's core rules for uniform buffers cannot describe its layout.
+pub fn is_raw_uniform<'db>(db: &'db dyn Db, global: &Global<'db>) -> bool {
+    global.memory.space == Space::Uniform
+        && global.rules == Rules::STD430
+        && !Rules::STD140.is_natural(db, global.ty)
 }
 
 /// Booleans have no bits that the host could know, so they are stored as integers.
@@ -123,10 +130,7 @@ impl<'db> Lowerer<'_, 'db> {
         }
         let global = decl.global(self.db);
         let (ty, space) = (global.ty, global.memory.space);
-        // Vulkan's core rules for uniform buffers cannot describe this layout, so it is read as words.
-        let is_raw = space == Space::Uniform
-            && global.rules == Rules::STD430
-            && !Rules::STD140.is_natural(self.db, ty);
+        let is_raw = is_raw_uniform(self.db, global);
         let stored = if is_raw {
             Type::Bytes(Length::Fixed(Rules::STD430.layout(self.db, ty).size))
         } else {

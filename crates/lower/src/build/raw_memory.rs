@@ -36,7 +36,8 @@ impl<'db> Lowerer<'_, 'db> {
             None if ty.traits(self.db).is_fixed() => self.b.u32(0),
             None => {
                 let length = self.length(buffer);
-                self.b.binary(Op::Subtract, length, offset)
+                let start = self.b.binary(Op::Min, length, offset);
+                self.b.binary(Op::Subtract, length, start)
             }
         };
         self.add_place(Place {

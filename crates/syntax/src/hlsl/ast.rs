@@ -275,8 +275,8 @@ pub struct Item {
     pub(super) inner: Vec<Decl>,
     /// What it declares at its top level.
     pub roots: Vec<DeclId>,
-    /// Each `using namespace`, at whatever level.
-    pub directives: Vec<DeclId>,
+    /// Each `using namespace`, at whatever level, with the token at which its block ends.
+    pub directives: Vec<(DeclId, u32)>,
     /// The tokens of the first function's parameters, which tell it from its overloads.
     pub(super) signature: (u32, u32),
     /// It has a template or a prototype, to which later declarations matter.

@@ -98,12 +98,19 @@ impl<'a> Site<'a> {
         env::set_current_dir(&self.events.root).is_ok()
     }
 
-    pub fn run(&self, compiler: &Compiler, jobs: &[Job]) -> Result<Status, Failure> {
+    /// `before_report` runs once the outputs are written, and before anyone is told so.
+    pub fn run(
+        &self,
+        compiler: &Compiler,
+        jobs: &[Job],
+        before_report: impl FnOnce(),
+    ) -> Result<Status, Failure> {
         let (start, progress) = (Instant::now(), self.events.started(jobs.len()));
         let report =
             Batch::new(jobs).only_changes().progress(&|done| progress.show(done)).run(compiler);
         drop(progress);
         let report = report?;
+        before_report();
         let status = self.common.message_format.report(&report);
         self.events.finished(jobs, &report, start.elapsed());
         Ok(status)
@@ -119,7 +126,7 @@ impl<'a> Site<'a> {
     fn run_once(&self, compiler: &Compiler, change: fn(&mut Job)) -> Status {
         let result = self.open().and_then(|project| self.jobs(&project)).and_then(|mut jobs| {
             jobs.iter_mut().for_each(change);
-            self.run(compiler, &jobs)
+            self.run(compiler, &jobs, || {})
         });
         result.unwrap_or_else(|failure| self.fail(&failure))
     }

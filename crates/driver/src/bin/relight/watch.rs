@@ -101,9 +101,9 @@ fn folders_read(compiler: &Compiler, project: &Path) -> BTreeSet<PathBuf> {
     paths.filter_map(|it| Some(it?.parent()?.to_owned())).collect()
 }
 
-fn files_of(jobs: Vec<Job>) -> impl Iterator<Item = PathBuf> {
-    jobs.into_iter().flat_map(|it| it.outputs).filter_map(|(_, output)| match output {
-        Destination::File(path) => Some(path),
+fn files_of(jobs: &[Job]) -> impl Iterator<Item = PathBuf> {
+    jobs.iter().flat_map(|it| &it.outputs).filter_map(|(_, output)| match output {
+        Destination::File(path) => Some(path.clone()),
         Destination::Stdout => None,
     })
 }
@@ -127,9 +127,14 @@ pub fn watch(compiler: &mut Compiler, arguments: &Build) -> Result<Status, Failu
             let now = Some(jobs.as_ref().cloned().map_err(Failure::to_string));
             if has_changed || last != now {
                 outputs.clear();
-                match jobs.and_then(|jobs| site.run(compiler, &jobs).map(|_| jobs)) {
-                    Ok(jobs) => outputs.extend(files_of(jobs).filter(|it| it.exists())),
-                    Err(failure) => _ = site.fail(&failure),
+                // Whoever hears of the outputs may move them at once.
+                let run = |jobs: Vec<Job>| {
+                    site.run(compiler, &jobs, || {
+                        outputs.extend(files_of(&jobs).filter(|it| it.exists()))
+                    })
+                };
+                if let Err(failure) = jobs.and_then(run) {
+                    site.fail(&failure);
                 }
             }
             last = now;

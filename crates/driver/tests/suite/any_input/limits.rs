@@ -88,8 +88,11 @@ fn copies_of_functions_that_double() {
         functions + "struct S0 { v: u32 } fn f0(p: ptr<function, S0>) {}",
         "var s: S26; f26(&s);",
     );
-    shader.exceeds("65536 copies");
-    assert!(shader.compiler().view(shader.path, &Options::default(), View::Ir).is_err());
+    let (compiler, options) = (shader.compiler(), Options::default());
+    let compiled = compiler.compile(shader.path, &options).map(drop);
+    for result in [compiled, compiler.view(shader.path, &options, View::Ir).map(drop)] {
+        assert!(result.unwrap_err().to_string().contains("65536 copies"));
+    }
 }
 
 #[test]

@@ -30,7 +30,12 @@ impl<'db> Types<'db> {
 
     pub fn contents(&mut self, global: &Global<'db>) -> Contents {
         let (ty, rules) = (global.contents(self.db), global.rules);
-        Contents { ty: self.describe(ty, rules), minimum_size: rules.minimum_size(self.db, ty) }
+        // A uniform buffer's words are declared, and loaded, four at a time.
+        let has_rows = relight_lower::is_raw_uniform(self.db, global)
+            || global.memory.space == hir::Space::Uniform && matches!(ty, hir::Type::Bytes(_));
+        let unit = if has_rows { 16 } else { 1 };
+        let minimum_size = rules.minimum_size(self.db, ty).div_ceil(unit).saturating_mul(unit);
+        Contents { ty: self.describe(ty, rules), minimum_size }
     }
 
     pub fn describe(&mut self, ty: hir::Type<'db>, rules: Rules) -> Type {

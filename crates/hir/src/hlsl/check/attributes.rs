@@ -246,7 +246,8 @@ impl<'db> Checker<'db> {
         let mut slot =
             Slot { class, register: None, set: None, binding: None, counter_binding, is_combined };
         let ast = self.ast;
-        for &node in &ast[list] {
+        // As with DXC, the first one counts, whichever profile it is for.
+        for &node in ast[list].iter().rev() {
             let (Node::Register { slot: name, offset, space }, token) =
                 (ast[node], ast.token(node))
             else {

@@ -121,7 +121,12 @@ impl<'db> Checker<'db> {
         }
         let args = self.args(list);
         match found {
-            Found::Functions(functions) => self.call_functions(&functions, &args),
+            Found::Functions(mut functions) => {
+                if let Node::Name { name, .. } = self.ast[callee] {
+                    self.add_by_arguments(&mut functions, name, &args.named);
+                }
+                self.call_functions(&functions, &args)
+            }
             Found::Value(object) if matches!(object.ty, Ty::Struct(_)) => {
                 self.call_operator(object, "()", &args)
             }

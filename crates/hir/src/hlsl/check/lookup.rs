@@ -32,6 +32,8 @@ pub(super) struct Functions<'db> {
     pub args: Option<List>,
     /// The object that they are called on.
     pub this: Option<Operand<'db>>,
+    /// None is in sight, and these are all that the arguments could lead to.
+    pub are_hidden: bool,
 }
 
 /// What the place of a name lets it be. Others of the same name are passed over.
@@ -188,19 +190,19 @@ impl<'db> Checker<'db> {
                 }
             }
         }
-        let namespace = self.namespace.clone();
         if self.resolved.may_declare(query.name)
-            && let Some(found) = enclosing(&namespace).find_map(|it| self.in_namespace(it, query))
+            && let Some(found) = self.in_enclosing_namespaces(query)
         {
             return Some(found);
         }
+        let namespace = self.namespace.clone();
         let outer = if namespace.is_empty() { None } else { self.predeclared(&namespace, query) };
         outer.or_else(|| self.predeclared("", query)).or_else(|| {
-            let sees_vulkan = self.resolved.directives.iter().any(|it| it.1 == "vk::");
+            let sees_vulkan = self.resolved.used_namespaces().any(|it| it == "vk::");
             sees_vulkan
                 .then(|| self.predeclared("vk::", query))
                 .flatten()
-                .or_else(|| self.by_argument(query))
+                .or_else(|| self.in_any_namespace(query))
         })
     }
 
@@ -210,45 +212,12 @@ impl<'db> Checker<'db> {
             enclosing(&self.namespace).flat_map(|it| self.resolved.inside(it, query.name));
         outside.any(|it| !it.is_later && !it.is_hidden)
             && find_member(self.db, record, query.text).is_some_and(|(owner, member)| {
-                owner != record && super::members(self.db, record).has_dependent_base
+                let plain_bases = &super::members(self.db, record).plain_bases;
+                let has_it = |&base: &Entity<'db>| find_member(self.db, base, query.text).is_some();
+                owner != record && !plain_bases.iter().any(has_it)
                 // As in `Handle<Light> Light;`
                 || *member == Member::Field && self.this.is_none()
             })
-    }
-
-    /// C++ also looks in the namespaces of a call's arguments.
-    fn by_argument(&mut self, query: Query<'db>) -> Option<Found<'db>> {
-        let is_callee = |it: &Candidate| {
-            query.want == Want::Callee && it.kind == DeclKind::Function && !it.is_hidden
-        };
-        let candidates: SmallVec<_, _> = self.resolved.anywhere(query.name, is_callee).collect();
-        (!candidates.is_empty()).then(|| {
-            Found::Functions(Functions {
-                name: query.text,
-                candidates,
-                args: query.args,
-                ..Functions::default()
-            })
-        })
-    }
-
-    fn in_namespace(&mut self, namespace: &str, query: Query<'db>) -> Option<Found<'db>> {
-        let resolved = self.resolved;
-        // The last one wins, and a namespace's own names hide those that it uses.
-        let seen = resolved.seen_from(namespace).into_iter().rev();
-        let candidates = seen.flat_map(|it| resolved.inside(it, query.name));
-        let mut found = self.choose(candidates, query, None)?;
-        if let Found::Functions(functions) = &mut found
-            && namespace.is_empty()
-        {
-            functions.intrinsic = Intrinsic::from_name(query.text);
-            functions.candidates.extend(
-                prelude::find(self.db, self.unit, query.text)
-                    .filter(|_| functions.intrinsic.is_none())
-                    .cloned(),
-            );
-        }
-        Some(found)
     }
 
     /// All the functions among `candidates`, or else the best of the others.
@@ -321,7 +290,7 @@ impl<'db> Checker<'db> {
                     candidates,
                     args: query.args,
                     this,
-                    intrinsic: None,
+                    ..Functions::default()
                 });
             }
 

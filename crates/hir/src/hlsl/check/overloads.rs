@@ -12,13 +12,13 @@ use crate::Code;
 use crate::hlsl::Entity;
 use crate::hlsl::conversion::{Cost, cost};
 use crate::hlsl::symbol::{Parameter, Passing, Signature, Symbol};
-use crate::hlsl::ty::Ty;
+use crate::hlsl::ty::{Element, Ty};
 
 struct Choice<'db> {
     function: Entity<'db>,
     signature: &'db Signature<'db>,
     /// Where the costs are equal, the more general template loses, and the prelude to the user.
-    rank: (Cost, Option<(usize, usize)>, bool),
+    rank: (Cost, Option<(usize, (usize, usize))>, bool),
 }
 
 fn argument_cost<'db>(
@@ -34,6 +34,20 @@ fn argument_cost<'db>(
         ),
         _ => cost(db, arg, param.ty),
     }
+}
+
+/// Whether `second` declares `first` again, or is a base's method that `first` hides.
+fn is_redeclared<'db>(db: &'db dyn crate::Db, first: Entity<'db>, second: Entity<'db>) -> bool {
+    let [a, b] =
+        [first, second].map(|it| it.written(db).map(|it| (it.parent, it.item.namespace(db))));
+    let is_in_place = match a.zip(b) {
+        _ if first == second => true,
+        // A struct cannot repeat a method, but may have one with `const` and one without.
+        Some(((Some(a), _), (Some(b), _))) => a != b,
+        Some(((_, a), (_, b))) => a == b,
+        None => true,
+    };
+    is_in_place && same_parameters(db, first, second)
 }
 
 impl<'db> Checker<'db> {
@@ -59,7 +73,7 @@ impl<'db> Checker<'db> {
         let is_rival = |other: &&Choice<'db>| {
             other.rank == best.rank
                 && match best.rank {
-                    (_, None, _) => !same_parameters(self.db, best.function, other.function),
+                    (_, None, _) => !is_redeclared(self.db, best.function, other.function),
                     (_, _, true) => false,
                     _ => definition(self.db, best.function) != definition(self.db, other.function),
                 }
@@ -89,13 +103,13 @@ impl<'db> Checker<'db> {
         for candidate in functions.candidates.iter().filter(|it| {
             (sees_later || !it.is_later) && (it.is_template || functions.args.is_none())
         }) {
-            let instance = |template| {
-                deduce(db, template, given.clone()?, args.iter().map(|it| it.ty).collect())
-            };
-            let Some(function) = candidate
-                .entity
-                .and_then(|it| if candidate.is_template { instance(it) } else { Some(it) })
-            else {
+            let Some((function, generality)) = candidate.entity.and_then(|it| {
+                if !candidate.is_template {
+                    return Some((it, None));
+                }
+                let (instance, weight) = deduce(db, it, given.clone()?, self.deducible(args))?;
+                Some((instance, Some((weight, generality(db, it)))))
+            }) else {
                 continue;
             };
             let Symbol::Function(signature) = function.symbol(db) else {
@@ -110,7 +124,7 @@ impl<'db> Checker<'db> {
                 .params
                 .iter()
                 .zip(args)
-                .map(|(param, arg)| argument_cost(db, param, arg.ty))
+                .map(|(param, arg)| argument_cost(db, param, self.type_for_overloads(*arg)))
                 .sum();
             if let Some(total) = total
                 && missing.iter().all(|it| it.default.is_some())
@@ -118,18 +132,31 @@ impl<'db> Checker<'db> {
                 viable.push(Choice {
                     function,
                     signature,
-                    rank: (
-                        total,
-                        candidate
-                            .entity
-                            .filter(|_| candidate.is_template)
-                            .map(|it| generality(db, it)),
-                        function.is_predeclared(db),
-                    ),
+                    rank: (total, generality, function.is_predeclared(db)),
                 });
             }
         }
         viable
+    }
+
+    /// An integer literal suits any integer, unless it needs 64 bits.
+    fn type_for_overloads(&self, arg: Operand<'db>) -> Ty<'db> {
+        let is_wide = arg.ty.element() == Some(Element::IntLiteral)
+            && self.natural_element(arg) == Element::I64;
+        if is_wide { arg.ty.with_element(Element::I64) } else { arg.ty }
+    }
+
+    /// Each argument's type, and whether it is a literal. Literals take a type that holds them all.
+    fn deducible(&self, args: &[Operand<'db>]) -> Vec<(Ty<'db>, bool)> {
+        let integers = args.iter().filter(|it| it.ty.element() == Some(Element::IntLiteral));
+        let integer =
+            integers.map(|&it| self.natural_element(it)).fold(Element::I32, Element::combine);
+        let deducible = |arg: &Operand<'db>| match arg.ty.element() {
+            Some(Element::IntLiteral) => (arg.ty.with_element(integer), true),
+            Some(Element::FloatLiteral) => (arg.ty.with_element(Element::F32), true),
+            _ => (arg.ty, false),
+        };
+        args.iter().map(deducible).collect()
     }
 
     #[cold]

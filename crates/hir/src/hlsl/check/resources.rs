@@ -26,6 +26,13 @@ fn parse_format(text: &str) -> Option<TexelFormat> {
     }
 }
 
+/// What the variable or the field that declares a resource says about it.
+#[derive(Clone, Copy)]
+struct Qualifiers {
+    is_coherent: bool,
+    is_row_major: bool,
+}
+
 fn class_of(kind: ObjectKind) -> RegisterClass {
     match kind {
         ObjectKind::Sampler { .. } => RegisterClass::S,
@@ -61,11 +68,15 @@ impl<'db> Checker<'db> {
             )
             .help("declare it `static` if it is another name for a resource");
         }
+        let qualifiers = Qualifiers {
+            is_coherent: declared.modifiers.contains(Modifiers::COHERENT),
+            is_row_major: self.is_row_major(declared.modifiers),
+        };
         let is_flattened = self.config.flattens_resource_arrays
             && matches!(declared.ty, Ty::Array(it) if it.length(db).is_some());
         let (Ty::Object(object), false) = (declared.ty.innermost(db), is_flattened) else {
             let mut parts = Vec::new();
-            self.split_bundle(decl, name.into(), declared.ty, &mut parts);
+            self.split_bundle(decl, name.into(), declared.ty, qualifiers, &mut parts);
             let slot = self.slot(
                 list,
                 declared.ty.innermost(db).object(db).map_or(RegisterClass::T, class_of),
@@ -85,17 +96,11 @@ impl<'db> Checker<'db> {
         }
         let format = self.image_format(list, object);
         let mut global = self.resource_global(self.entity, name.into(), declared.ty, format);
-        global.coherent |= declared.modifiers.contains(Modifiers::COHERENT);
-        global.rules.transposed = !self.is_row_major(declared.modifiers);
+        self.apply_qualifiers(&mut global, object, qualifiers);
         global.input_attachment = self.numbered(list, "vk::input_attachment_index");
         if !matches!(kind, ObjectKind::Texture(it) if it.dimension == Dimension::Subpass) {
             self.forbid(list, &["vk::input_attachment_index"], "what is no `SubpassInput`");
         }
-        object
-            .element(db)
-            .innermost(db)
-            .record(db)
-            .inspect(|record| self.check_offsets(record, global.rules.transpose(false)));
         self.apply_native_attributes(decl, &mut global);
         let slot = Some(self.slot(list, class_of(kind)));
         (
@@ -107,6 +112,19 @@ impl<'db> Checker<'db> {
             }),
             Meaning::Global(global),
         )
+    }
+
+    fn apply_qualifiers(
+        &mut self,
+        global: &mut Global<'db>,
+        object: Object<'db>,
+        qualifiers: Qualifiers,
+    ) {
+        global.coherent |= qualifiers.is_coherent;
+        global.rules.transposed = !qualifiers.is_row_major;
+        if let Some(record) = object.element(self.db).innermost(self.db).record(self.db) {
+            self.check_offsets(record, global.rules.transpose(false));
+        }
     }
 
     fn natural_format(&self, object: Object<'db>) -> Option<TexelFormat> {
@@ -183,6 +201,7 @@ impl<'db> Checker<'db> {
         decl: &ast::Decl,
         name: SmolStr,
         ty: Ty<'db>,
+        qualifiers: Qualifiers,
         parts: &mut Vec<Entity<'db>>,
     ) {
         let db = self.db;
@@ -191,7 +210,7 @@ impl<'db> Checker<'db> {
             Ty::Object(object) if ty.is_resource(db) => {
                 let format = self.image_format(decl.attributes, object);
                 let mut global = self.resource_global(self.entity, name, ty, format);
-                global.coherent |= decl.modifiers.contains(Modifiers::COHERENT);
+                self.apply_qualifiers(&mut global, object, qualifiers);
                 parts.push(self.entity.variable(db, global));
             }
             Ty::Array(array) => (0..array.length(db).unwrap_or(0)).for_each(|index| {
@@ -199,11 +218,15 @@ impl<'db> Checker<'db> {
                     decl,
                     format_smolstr!("{name}[{index}]"),
                     array.element(db),
+                    qualifiers,
                     parts,
                 )
             }),
             _ if let Some(record) = ty.record(db) => record.fields.iter().for_each(|it| {
-                self.split_bundle(decl, format_smolstr!("{name}.{}", it.name), it.ty, parts)
+                let is_coherent =
+                    qualifiers.is_coherent || it.io.modifiers.contains(Modifiers::COHERENT);
+                let own = Qualifiers { is_coherent, is_row_major: it.is_row_major };
+                self.split_bundle(decl, format_smolstr!("{name}.{}", it.name), it.ty, own, parts)
             }),
             _ => _ = self.unsupported("a global struct that holds both resources and data"),
         }

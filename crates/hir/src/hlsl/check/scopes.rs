@@ -10,7 +10,8 @@ use super::Checker;
 use super::lookup::{Found, Want};
 use crate::hlsl::Entity;
 use crate::hlsl::entity::{Key, Written};
-use crate::hlsl::names::{Candidate, path_text, resolve, visit_declared};
+use crate::hlsl::names::{Candidate, path_text, visit_declared};
+use crate::hlsl::resolved::resolve;
 use crate::hlsl::symbol::Symbol;
 use crate::hlsl::ty::Ty;
 use crate::{Db, Diagnostic};
@@ -26,8 +27,8 @@ pub(super) enum Member {
 pub(in crate::hlsl) struct Members<'db> {
     pub name: SmolStr,
     pub bases: Vec<Entity<'db>>,
-    /// A base depends on its template's parameters, so a plain name does not look there first.
-    pub has_dependent_base: bool,
+    /// Those that depend on no template's parameters. A plain name looks first only in these.
+    pub plain_bases: Vec<Entity<'db>>,
     /// All but its fields.
     pub declared: Vec<(String, Candidate<'db>)>,
     by_name: FxHashMap<SmolStr, Member>,
@@ -70,13 +71,17 @@ pub(in crate::hlsl) fn members<'db>(db: &'db dyn Db, entity: Entity<'db>) -> Mem
     });
     if !decl.bases.is_empty() {
         let mut checker = Checker { ignores_own_members: true, ..Checker::new(db, entity) };
-        let bases =
-            || members.bases.extend(ast[decl.bases].iter().filter_map(|&it| checker.base(it)));
+        let bases = || {
+            for &node in &ast[decl.bases] {
+                let base = checker.base(node);
+                members.bases.extend(base);
+                members.plain_bases.extend(base.filter(|_| !names_parameter(ast, node)));
+            }
+        };
         if super::limits::within_limits(db, bases).is_none() {
             checker.past_limits();
         }
         members.diagnostics = checker.diagnostics;
-        members.has_dependent_base = ast[decl.bases].iter().any(|&it| names_parameter(ast, it));
     }
     members
 }

@@ -47,7 +47,7 @@ fn choose_instance<'db>(
             .iter()
             .zip(&args)
             .for_each(|(&pattern, &arg)| deduction.argument(db, ast, pattern, arg));
-        let instance = other.with_args(db, deduction.args.into_iter().collect::<Option<_>>()?);
+        let instance = other.with_args(db, deduction.args.iter().copied().collect::<Option<_>>()?);
         let mut checker = Checker { ignores_own_members: true, ..Checker::new(db, instance) };
         let written: Vec<_> = patterns.iter().map(|&it| checker.argument(it)).collect();
         let spelled = patterns
@@ -55,7 +55,7 @@ fn choose_instance<'db>(
             .filter(|&&it| !matches!(ast[it], Node::Name { local: Some(_), .. }))
             .count();
         (complete(db, template, written).as_ref() == Some(&args))
-            .then_some((instance, (parameters.len(), usize::MAX - spelled)))
+            .then(|| (instance, (deduction.weight(db), parameters.len(), usize::MAX - spelled)))
     };
     let best = others.iter().filter_map(specialize).min_by_key(|it| it.1);
     Some(best.map_or_else(|| template.with_args(db, args), |it| it.0))
@@ -71,54 +71,52 @@ fn complete<'db>(
     let parameters = decl.parameters.as_deref().filter(|it| given.len() <= it.len())?;
     let mut args = Vec::with_capacity(parameters.len());
     for (index, &parameter) in parameters.iter().enumerate() {
-        let arg = given.get(index).copied().flatten().or_else(|| {
-            let mut checker = Checker {
-                ignores_own_members: true,
-                ..Checker::new(db, template.with_args(db, args.clone()))
-            };
-            checker.argument(ast[parameter].value.get()?)
-        })?;
-        args.push(Some(arg).filter(|it| {
-            matches!(it, Argument::Number(_)) != (ast[parameter].kind == DeclKind::TypeParameter)
-        })?);
+        let checker = || Checker {
+            ignores_own_members: true,
+            ..Checker::new(db, template.with_args(db, args.clone()))
+        };
+        let given = given.get(index).copied().flatten();
+        let arg = given.or_else(|| checker().argument(ast[parameter].value.get()?))?;
+        let arg = match (arg, ast[parameter].kind == DeclKind::TypeParameter) {
+            (Argument::Number(_), true) | (Argument::Type(_) | Argument::Const(_), false) => {
+                return None;
+            }
+            // `~0` and `0xffffffff` are one `uint`, and must name one instance.
+            (Argument::Number(number @ (..0 | 2..)), false) => {
+                let mut checker = checker();
+                let ty = checker.ty(ast[parameter].ty).ty;
+                let value = checker.number(Ty::scalar(Element::I64), number);
+                let value = checker.cast(value, ty);
+                Argument::Number(checker.known_integer(value).unwrap_or(number))
+            }
+            _ => arg,
+        };
+        args.push(arg);
     }
     Some(args)
 }
 
-/// The instance of a function for a call, unless its arguments cannot be deduced or do not suit it.
+/// The instance of a function for a call, unless its arguments cannot be deduced or do not suit it,
+/// and the [weight](Deduction::weight) of what is deduced. `call` says which arguments are literals.
 #[salsa::tracked(returns(copy), cycle_result = |_, _, _, _, _| None)]
 pub(super) fn deduce<'db>(
     db: &'db dyn Db,
     template: Entity<'db>,
     given: Vec<Argument<'db>>,
-    call: Vec<Ty<'db>>,
-) -> Option<Entity<'db>> {
+    call: Vec<(Ty<'db>, bool)>,
+) -> Option<(Entity<'db>, usize)> {
     let (ast, decl) = template.syntax(db)?;
     let parameters = decl.parameters.as_deref()?;
-    let mut deduction = Deduction { parameters, args: given.into_iter().map(Some).collect() };
-    deduction.args.resize(deduction.args.len().max(parameters.len()), None);
+    let mut deduction =
+        Deduction { parameters, args: vec![None; given.len().max(parameters.len())] };
     // A literal decides only what no other argument does.
     for literals in [false, true] {
-        for (&parameter, &ty) in decl
-            .children
-            .iter()
-            .zip(&call)
-            .filter(|it| it.1.element().is_some_and(Element::is_literal) == literals)
-        {
-            let ty = match ty.element() {
-                Some(Element::IntLiteral) => ty.with_element(Element::I32),
-                Some(Element::FloatLiteral) => ty.with_element(Element::F32),
-                _ => ty,
-            };
-            deduction.array(
-                db,
-                ast,
-                ast[parameter].ty,
-                &ast[ast[parameter].dimensions],
-                (ty, false),
-            );
+        for (&id, &(ty, _)) in decl.children.iter().zip(&call).filter(|it| it.1.1 == literals) {
+            deduction.array(db, ast, ast[id].ty, &ast[ast[id].dimensions], (ty, false));
         }
     }
+    let weight = deduction.weight(db);
+    deduction.args.iter_mut().zip(given).for_each(|(arg, given)| *arg = Some(given));
     let args = within_limits(db, || complete(db, template, deduction.args))??;
     let instance = template.with_args(db, args.clone());
     if !super::declaration(db, instance).diagnostics.is_empty() {
@@ -132,19 +130,16 @@ pub(super) fn deduce<'db>(
         };
         let written = decl.arguments.map_or(&[][..], |it| &ast[it]);
         let mut checker = Checker::new(db, other);
-        written.iter().zip(&args).all(|(&node, &arg)| checker.argument(node) == Some(arg))
+        let mut named: Vec<_> = args.iter().copied().map(Some).collect();
+        named.iter_mut().zip(written).for_each(|(arg, &node)| *arg = checker.argument(node));
+        complete(db, template, named).as_ref() == Some(&args)
             && same_parameters(db, instance, other)
     };
-    Some(
-        namesakes(db, template)
-            .into_iter()
-            .map(|it| it.0)
-            .find(is_specialization)
-            .unwrap_or(instance),
-    )
+    let specialization = namesakes(db, template).into_iter().map(|it| it.0).find(is_specialization);
+    Some((specialization.unwrap_or(instance), weight))
 }
 
-/// How little a function template asks of its arguments. The less, the more specialized it is.
+/// How little a function template asks of its arguments, which decides between equal weights.
 #[salsa::tracked(returns(copy))]
 pub(super) fn generality<'db>(db: &'db dyn Db, template: Entity<'db>) -> (usize, usize) {
     let Some((ast, decl)) = template.syntax(db) else { return (0, 0) };
@@ -158,7 +153,48 @@ pub(super) fn generality<'db>(db: &'db dyn Db, template: Entity<'db>) -> (usize,
     )
 }
 
+/// What a type would be given if it were written as a template, as `float3` is `vector<float, 3>`.
+pub(super) fn type_arguments<'db>(db: &'db dyn Db, ty: Ty<'db>) -> Vec<Argument<'db>> {
+    let number = |it: u32| Argument::Number(it.into());
+    match ty {
+        Ty::Num(num) => {
+            let element = Argument::Type(Ty::scalar(num.element));
+            match num.shape {
+                Shape::Matrix(rows, columns) => {
+                    vec![element, number(rows.into()), number(columns.into())]
+                }
+                shape => vec![element, number(shape.count().into())],
+            }
+        }
+        Ty::Array(array) => {
+            vec![Argument::Type(array.element(db)), number(array.length(db).unwrap_or(0))]
+        }
+        Ty::Object(object) if object.element(db) == Ty::Void => vec![number(object.number(db))],
+        Ty::Object(object) => vec![Argument::Type(object.element(db)), number(object.number(db))],
+        Ty::Struct(entity) => entity.written(db).and_then(|it| it.args.clone()).unwrap_or_default(),
+        _ => Vec::new(),
+    }
+}
+
 impl<'db> Deduction<'_, 'db> {
+    /// How much of the arguments the parameters stand for. A template that is more specialized than
+    /// another spells out more, and so leaves less to them.
+    fn weight(&self, db: &'db dyn Db) -> usize {
+        /// Types can share their parts, and so have exponentially many.
+        const MOST: usize = 1024;
+        let (mut parts, mut next) = (Vec::from_iter(self.args.iter().flatten().copied()), 0);
+        while let Some(&part) = parts.get(next).filter(|_| parts.len() < MOST) {
+            match part {
+                Argument::Const(ty) => parts.push(Argument::Type(ty)),
+                Argument::Type(Ty::Num(num)) if num.shape == Shape::Scalar => {}
+                Argument::Type(ty) => parts.extend(type_arguments(db, ty)),
+                Argument::Number(_) => {}
+            }
+            next += 1;
+        }
+        parts.len().min(MOST)
+    }
+
     fn array(
         &mut self,
         db: &'db dyn Db,
@@ -208,38 +244,13 @@ impl<'db> Deduction<'_, 'db> {
                 | Node::Scoped { name, args: Some(args), .. },
                 Argument::Type(ty),
             ) => {
-                let number = |it: u32| Argument::Number(it.into());
-                let parts = match ty {
-                    Ty::Num(num) => match (&ast[name], num.shape) {
-                        ("matrix", Shape::Matrix(rows, columns)) => vec![
-                            Argument::Type(Ty::scalar(num.element)),
-                            number(rows.into()),
-                            number(columns.into()),
-                        ],
-                        ("vector", Shape::Scalar | Shape::Vector(_)) => vec![
-                            Argument::Type(Ty::scalar(num.element)),
-                            number(num.shape.count().into()),
-                        ],
-                        _ => return,
-                    },
-                    Ty::Array(array) => vec![
-                        Argument::Type(array.element(db)),
-                        number(array.length(db).unwrap_or(0)),
-                    ],
-                    Ty::Object(object) if object.element(db) == Ty::Void => {
-                        vec![number(object.number(db))]
-                    }
-                    Ty::Object(object) => {
-                        vec![Argument::Type(object.element(db)), number(object.number(db))]
-                    }
-                    Ty::Struct(entity) => {
-                        entity.written(db).and_then(|it| it.args.clone()).unwrap_or_default()
-                    }
-                    _ => return,
-                };
+                let spelling = if let Shape::Matrix(..) = ty.shape() { "matrix" } else { "vector" };
+                if matches!(ty, Ty::Num(_)) && ast[name] != *spelling {
+                    return;
+                }
                 ast[args]
                     .iter()
-                    .zip(parts)
+                    .zip(type_arguments(db, ty))
                     .for_each(|(&pattern, part)| self.argument(db, ast, pattern, part));
             }
             _ => {}

@@ -9,7 +9,7 @@ use super::lookup::{Found, Query, Want};
 use super::operand::Operand;
 use super::scopes::find_member;
 use crate::hlsl::Entity;
-use crate::hlsl::names::resolve;
+use crate::hlsl::resolved::resolve;
 use crate::hlsl::ty::Ty;
 use crate::{Code, Db};
 

@@ -11,8 +11,9 @@ use super::words::KEYWORDS;
 use super::{File, HlslProgram, details, is_named, kind_of};
 use crate::editor::{Kind, Offer, Slot, in_open_blocks, offer_swizzles, offer_words};
 use crate::hlsl::check::{Target, intrinsic_names, intrinsic_signatures, members};
-use crate::hlsl::names::{Candidate, resolve, scope};
+use crate::hlsl::names::{Candidate, scope};
 use crate::hlsl::objects::{is_type_name, vulkan_type_name};
+use crate::hlsl::resolved::resolve;
 use crate::hlsl::ty::{Element, Num, Shape, Ty};
 use crate::hlsl::{Entity, prelude};
 
@@ -169,7 +170,7 @@ impl<'db> HlslProgram<'db> {
             self.offer_locals(&mut self.inside(index), token, offer);
             let item = self.items[index];
             seen.extend(crate::hlsl::names::enclosing(item.namespace(self.db)));
-            seen.extend(resolve(self.db, item).directives.iter().map(|it| it.1.as_str()));
+            seen.extend(resolve(self.db, item).used_namespaces());
         }
         let later = self
             .tokens_from(file, &(at..usize::MAX))

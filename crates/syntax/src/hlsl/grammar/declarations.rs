@@ -440,7 +440,7 @@ impl Parser<'_> {
         };
         let id =
             self.open(Decl { kind, name, token, ty, attributes, ..Decl::default() }, context, out);
-        self.item.directives.extend((kind == DeclKind::UsingNamespace).then_some(id));
+        self.item.directives.extend((kind == DeclKind::UsingNamespace).then_some((id, u32::MAX)));
         self.expect_semicolon()
     }
 }

@@ -276,23 +276,25 @@ impl<'a> Parser<'a> {
             scope: self.scope,
             case: self.case,
         });
-        if old.is_some_and(|old| {
-            old.scope == self.scope
-                && self.item[old.decl].kind == kind
-                && kind == DeclKind::Variable
-        }) {
-            self.fail::<()>(
-                token,
-                format!("`{}` is declared twice in this scope", self.chunk.token(token)),
-            );
+        let problem = match kind {
+            DeclKind::Variable => Some("is declared twice in this scope"),
+            DeclKind::UsingName => Some("can be named by only one `using` in a block"),
+            _ => None,
+        };
+        if let Some((old, problem)) = old.zip(problem)
+            && old.scope == self.scope
+            && self.item[old.decl].kind == kind
+        {
+            self.fail::<()>(token, format!("`{}` {problem}", &self.item[name]));
         }
         self.shadowed.push((name, old));
     }
 
     fn scoped<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
-        let mark = self.shadowed.len();
+        let (mark, directives) = (self.shadowed.len(), self.item.directives.len());
         self.scope += 1;
         let result = rule(self);
+        self.item.directives[directives..].iter_mut().for_each(|it| it.1 = it.1.min(self.at));
         self.scope -= 1;
         for (name, old) in self.shadowed.drain(mark..).rev() {
             self.bindings[name.0 as usize] = old;

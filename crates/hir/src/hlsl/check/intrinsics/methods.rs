@@ -32,7 +32,7 @@ impl<'db> Checker<'db> {
                         self.texture_method(object, texture, name, args)
                     }
                     ObjectKind::Structured(usage) => {
-                        self.structured_method(object, ty, usage, name, args)
+                        self.structured_method(object, usage, name, args)
                     }
                     ObjectKind::Bytes(_) => self.byte_method(object, name, template, args),
                     ObjectKind::Stream(_) => {
@@ -59,9 +59,9 @@ impl<'db> Checker<'db> {
         })
     }
 
-    fn length(&mut self, buffer: Operand<'db>) -> Operand<'db> {
+    fn measure(&mut self, op: Op, buffer: Operand<'db>) -> Operand<'db> {
         let place = self.resource(buffer);
-        let kind = self.op_kind(Op::ArrayLength, &[place]);
+        let kind = self.op_kind(op, &[place]);
         self.push_value(kind, Ty::UINT)
     }
 
@@ -83,7 +83,6 @@ impl<'db> Checker<'db> {
     fn structured_method(
         &mut self,
         buffer: Operand<'db>,
-        ty: Object<'db>,
         usage: Usage,
         name: &str,
         args: &Args<'db>,
@@ -95,12 +94,8 @@ impl<'db> Checker<'db> {
                 self.load(element)
             }
             ("GetDimensions", [_, _], _) => {
-                let rules = self.config.rules(false).transpose(!self.config.row_major);
-                let stride = rules.stride(
-                    self.db,
-                    Ty::array(self.db, ty.element(self.db), None).lowered(self.db),
-                );
-                let (count, stride) = (self.length(buffer), self.uint(stride));
+                let count = self.measure(Op::ArrayLength, buffer);
+                let stride = self.measure(Op::ArrayStride, buffer);
                 self.store_converted(args.named[0], count);
                 self.store_converted(args.named[1], stride);
                 self.nothing()
@@ -150,7 +145,7 @@ impl<'db> Checker<'db> {
         };
         match args.read[..] {
             [_] if name == "GetDimensions" => {
-                let size = self.length(buffer);
+                let size = self.measure(Op::ArrayLength, buffer);
                 self.store_converted(args.named[0], size);
             }
             [offset] if let Some(default) = name.strip_prefix("Load").and_then(words) => {
@@ -159,11 +154,10 @@ impl<'db> Checker<'db> {
                 return Some(self.load(place));
             }
             [offset, value] if let Some(default) = name.strip_prefix("Store").and_then(words) => {
-                let is_literal_int = value.ty.element() == Some(Element::IntLiteral);
-                let default = if name == "Store" && !is_literal_int {
-                    self.concrete(value).ty
-                } else {
-                    default
+                let default = match value.ty.element() {
+                    _ if name != "Store" => default,
+                    Some(Element::IntLiteral) => value.ty.with_element(Element::U32),
+                    _ => self.concrete(value).ty,
                 };
                 let ty = self.type_argument(template, default);
                 let place = self.bytes_at(buffer, offset, ty);
@@ -231,6 +225,11 @@ impl<'db> Checker<'db> {
         name: &'db str,
         args: &Args<'db>,
     ) -> Option<Operand<'db>> {
+        // Their other parameter is the prelude's own.
+        if !args.read.is_empty() && (name.starts_with("Candidate") || name.starts_with("Committed"))
+        {
+            return None;
+        }
         let functions = self.prelude_functions(&format!("__RayQuery::{name}"), name);
         let query = Operand {
             ty: Ty::Object(Object::new(self.db, ObjectKind::RayQuery, Ty::Void, 0)),
