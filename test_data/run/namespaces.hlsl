@@ -34,6 +34,17 @@ struct Square : shapes::Shape {};
 namespace unrelated { int area(Square) { return 0; } }
 template<typename T> int kind(T) { return 0; }
 
+namespace extra { int corners(shapes::Shape) { return 4; } }
+namespace shapes { using extra::corners; }
+
+// A later function does not make the call in a template ambiguous.
+struct Plain {};
+namespace early {
+    int which(Plain) { return 1; }
+    template<typename T> int ask(T) { Plain plain; return which(plain); }
+}
+int which(Plain) { return 2; }
+
 static const int n = 0;
 template<typename T> struct Tag { T tag; };
 template<typename T> struct Tagged : shapes::Shape, Tag<T> { int get() { return n; } };
@@ -50,6 +61,7 @@ MAIN {
     put(pick(0)); // expect: 3
     put(int4(outer::inner::both(), outer::global_left(), hiding::pick(0))); // expect: 3 4 1 6
     put(int2(kind((shapes::Shape)0), area((Square)0))); // expect: 7 8
+    put(int2(corners((Square)0), early::ask(0))); // expect: 4 1
     put(((Tagged<int>)9).get()); // expect: 9
     Digits digits;
     int n = 3;

@@ -102,6 +102,9 @@ pub(super) fn reach<'db>(db: &'db dyn Db, root: Entity<'db>, stage: Option<Stage
                     );
                 }
             }
+            &Use::Unsupported(message) => {
+                _ = report(&mut reach.diagnostics, Code::Unsupported, site, message)
+            }
             &Use::Interface(wrapper) => {
                 if reach.interfaces.iter().all(|it| it.0 != wrapper) {
                     reach.interfaces.push((wrapper, site));

@@ -52,7 +52,8 @@ impl<'db> Resolved<'db> {
         Candidate { is_later, ..candidate.clone() }
     }
 
-    /// A quick test, which spares the search of namespaces for what is predeclared.
+    /// Spares the search for what is predeclared. Equality does not cover it, so it must never
+    /// change what is found.
     pub fn may_declare(&self, name: ast::Name) -> bool {
         !self.group(name).is_empty()
     }
@@ -76,11 +77,6 @@ impl<'db> Resolved<'db> {
             (self.group(name), |&it: &u32| self.scope.declared[it as usize].1.namespace.as_str());
         let rest = &group[group.partition_point(|it| of(it) < namespace)..];
         self.visible(&rest[..rest.partition_point(|it| of(it) == namespace)]).map(Self::owned)
-    }
-
-    pub fn is_in_a_namespace(&self, name: ast::Name) -> bool {
-        let last = self.group(name).last();
-        last.is_some_and(|&it| !self.scope.declared[it as usize].1.namespace.is_empty())
     }
 
     /// What the directives in a namespace name.

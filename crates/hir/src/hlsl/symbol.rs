@@ -126,6 +126,8 @@ pub(super) struct Signature<'db> {
     pub io: Io,
     /// The struct that it is called on.
     pub this: Option<Ty<'db>>,
+    /// A method with `const` after its parameters.
+    pub is_const: bool,
     pub has_body: bool,
     /// The stages that may call it, if not all.
     pub stages: Option<Stages>,

@@ -25,7 +25,8 @@ impl<'db> Lowerer<'_, 'db> {
         let mut shapes = Vec::new();
         for (index, &arg) in args.iter().enumerate() {
             if self.frame.exprs[arg].place.is_none() {
-                values.push(self.value(arg));
+                let value = self.value(arg);
+                values.extend((!self.is_left_out(self.b.ty(value))).then_some(value));
                 continue;
             }
             let mut shape = self.pass_place(self.place(arg), &mut values);
@@ -56,6 +57,12 @@ impl<'db> Lowerer<'_, 'db> {
         let instance =
             Instance::callee(self.db, callee, shapes, self.context, self.policy.precise, constants);
         self.b.push(InstKind::Call(instance), ty, &values)
+    }
+
+    /// A value that holds nothing is not passed, as Mesa rejects a function whose last parameter is one.
+    fn is_left_out(&self, ty: Type<'db>) -> bool {
+        let traits = ty.traits(self.db);
+        traits.scalars == 0 && !traits.opaque
     }
 
     fn native(
@@ -127,6 +134,7 @@ impl<'db> Lowerer<'_, 'db> {
         for (index, param) in function.params.iter().enumerate() {
             self.frame.results[index] = match param.place.and_then(|_| shapes.next()) {
                 Some(shape) => self.receive_place(&param.name, shape).0,
+                None if self.is_left_out(param.ty) => self.b.zero(param.ty).0,
                 None => {
                     let given = self.param(param.name.clone(), param.ty, false);
                     let known =

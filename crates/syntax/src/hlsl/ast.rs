@@ -258,6 +258,8 @@ pub struct Decl {
     pub bases: List,
     /// A struct with braces, as against one that is only announced. Also an `enum class`.
     pub is_complete: bool,
+    /// A method with `const` after its parameters.
+    pub is_const_method: bool,
     /// It is the whole left side of an assignment somewhere.
     pub is_assigned: bool,
     /// It is declared after one label of a `switch`, and used after another.

@@ -199,7 +199,9 @@ impl<'db> Checker<'db> {
             Shape::Matrix(rows, columns) => (rows, Shape::Vector(columns)),
         };
         let index = self.checked_index(index, Some(count.into()));
-        let base = if self.known(index).is_some() { base } else { self.concrete(base) };
+        // Only a constant can stay a literal, and an index that is out of range gives none.
+        let is_fixed = self.known_integer(index).is_some_and(|it| (0..count.into()).contains(&it));
+        let base = if is_fixed { base } else { self.concrete(base) };
         let ty = Ty::shaped(base.ty.element().unwrap_or(num.element), shape);
         if count == 1 { Operand { ty, ..base } } else { self.element(base, index, ty) }
     }

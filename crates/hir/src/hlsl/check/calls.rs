@@ -122,7 +122,7 @@ impl<'db> Checker<'db> {
         let args = self.args(list);
         match found {
             Found::Functions(mut functions) => {
-                if let Node::Name { name, .. } = self.ast[callee] {
+                if let Node::Name { name, local: None, .. } = self.ast[callee] {
                     self.add_by_arguments(&mut functions, name, &args.named);
                 }
                 self.call_functions(&functions, &args)
@@ -199,7 +199,7 @@ impl<'db> Checker<'db> {
                     Some("is defined with another result")
                 }
                 () if defined.this.is_some() != signature.this.is_some() => Some(
-                    "has `static` and other templates of one name, so this one must be defined in its struct",
+                    "must be defined inside its struct, as only some templates of that name are `static`",
                 ),
                 () => None,
             };

@@ -63,6 +63,8 @@ pub(super) enum Use<'db> {
     Declaration(Entity<'db>),
     /// With the words for what needs them.
     Stages(Stages, SmolStr),
+    /// An error only if an entry point reaches it.
+    Unsupported(&'static str),
     /// The inputs or outputs of this wrapper.
     Interface(Entity<'db>),
     /// The argument at this index of a call, which is wrong if the callee does a certain thing to it.

@@ -34,10 +34,6 @@ impl<'db> Used<'db> {
     }
 }
 
-fn is_function(candidate: &Candidate) -> bool {
-    candidate.kind == DeclKind::Function && !candidate.is_hidden
-}
-
 impl<'db> Checker<'db> {
     /// A plain name. What a directive brings in counts as declared in the nearest namespace that is
     /// around both the directive and its target.
@@ -91,7 +87,9 @@ impl<'db> Checker<'db> {
 
     /// A callee that only its arguments can lead to.
     pub(super) fn in_any_namespace(&mut self, query: Query<'db>) -> Option<Found<'db>> {
-        let is_callee = |it: &Candidate| query.want == Want::Callee && is_function(it);
+        let is_callee = |it: &Candidate| {
+            query.want == Want::Callee && it.kind == DeclKind::Function && !it.is_hidden
+        };
         let candidates: SmallVec<_, _> = self.resolved.anywhere(query.name, is_callee).collect();
         (!candidates.is_empty()).then(|| {
             Found::Functions(Functions {
@@ -106,20 +104,30 @@ impl<'db> Checker<'db> {
 
     /// A call by a plain name also looks in the namespaces of its arguments' types.
     pub(super) fn add_by_arguments(
-        &self,
+        &mut self,
         functions: &mut Functions<'db>,
         name: Name,
         args: &[Operand<'db>],
     ) {
         let is_method =
             |it: &Candidate<'db>| it.entity.is_some_and(|it| it.parent(self.db).is_some());
-        if !self.resolved.is_in_a_namespace(name) || functions.candidates.iter().any(is_method) {
+        let resolved = self.resolved;
+        if args.iter().all(|it| matches!(it.ty, Ty::Num(_)))
+            || !resolved.may_declare(name)
+            || functions.candidates.iter().any(is_method)
+        {
             return;
         }
-        let namespaces = self.namespaces_of(args).into_iter();
-        let mut more: Vec<_> = namespaces.flat_map(|it| self.resolved.inside(it, name)).collect();
-        more.retain(is_function);
-        if functions.are_hidden && !more.is_empty() {
+        let inside = self.namespaces_of(args).into_iter().flat_map(|it| resolved.inside(it, name));
+        let callees =
+            inside.filter(|it| matches!(it.kind, DeclKind::Function | DeclKind::UsingName));
+        let query = Query { name, text: functions.name, args: functions.args, want: Want::Callee };
+        let Some(Found::Functions(Functions { candidates: more, .. })) =
+            self.choose(callees, query, None)
+        else {
+            return;
+        };
+        if functions.are_hidden {
             functions.candidates.clear();
         }
         let known: FxHashSet<_> = functions.candidates.iter().map(|it| it.entity).collect();

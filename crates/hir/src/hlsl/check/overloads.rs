@@ -17,8 +17,19 @@ use crate::hlsl::ty::{Element, Ty};
 struct Choice<'db> {
     function: Entity<'db>,
     signature: &'db Signature<'db>,
-    /// Where the costs are equal, the more general template loses, and the prelude to the user.
-    rank: (Cost, Option<(usize, (usize, usize))>, bool),
+    rank: Rank,
+}
+
+/// The lowest wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    cost: Cost,
+    /// A method is `const` and its object is not, or the other way round.
+    mismatches_const: bool,
+    /// A template's weight and generality.
+    template: Option<(usize, (usize, usize))>,
+    is_predeclared: bool,
+    is_later: bool,
 }
 
 fn argument_cost<'db>(
@@ -42,7 +53,7 @@ fn is_redeclared<'db>(db: &'db dyn crate::Db, first: Entity<'db>, second: Entity
         [first, second].map(|it| it.written(db).map(|it| (it.parent, it.item.namespace(db))));
     let is_in_place = match a.zip(b) {
         _ if first == second => true,
-        // A struct cannot repeat a method, but may have one with `const` and one without.
+        // A struct cannot repeat a method.
         Some(((Some(a), _), (Some(b), _))) => a != b,
         Some(((_, a), (_, b))) => a == b,
         None => true,
@@ -65,7 +76,7 @@ impl<'db> Checker<'db> {
             // The user's function of the same name wins if it needs no conversion, or the intrinsic has no chance.
             let is_numeric = args.named.iter().all(|arg| arg.ty.num().is_some())
                 && intrinsic.takes(args.named.len());
-            if viable.first().is_none_or(|best| best.rank.0 >= 1 << 12 && is_numeric) {
+            if viable.first().is_none_or(|best| best.rank.cost >= 1 << 12 && is_numeric) {
                 return self.intrinsic(intrinsic, functions.args, args);
             }
         }
@@ -73,8 +84,10 @@ impl<'db> Checker<'db> {
         let is_rival = |other: &&Choice<'db>| {
             other.rank == best.rank
                 && match best.rank {
-                    (_, None, _) => !is_redeclared(self.db, best.function, other.function),
-                    (_, _, true) => false,
+                    Rank { template: None, .. } => {
+                        !is_redeclared(self.db, best.function, other.function)
+                    }
+                    Rank { is_predeclared: true, .. } => false,
                     _ => definition(self.db, best.function) != definition(self.db, other.function),
                 }
         };
@@ -107,7 +120,8 @@ impl<'db> Checker<'db> {
                 if !candidate.is_template {
                     return Some((it, None));
                 }
-                let (instance, weight) = deduce(db, it, given.clone()?, self.deducible(args))?;
+                let call = args.iter().map(|&arg| self.deducible(arg)).collect();
+                let (instance, weight) = deduce(db, it, given.clone()?, call)?;
                 Some((instance, Some((weight, generality(db, it)))))
             }) else {
                 continue;
@@ -132,7 +146,15 @@ impl<'db> Checker<'db> {
                 viable.push(Choice {
                     function,
                     signature,
-                    rank: (total, generality, function.is_predeclared(db)),
+                    rank: Rank {
+                        cost: total,
+                        mismatches_const: functions
+                            .this
+                            .is_some_and(|it| it.is_writable == signature.is_const),
+                        template: generality,
+                        is_predeclared: function.is_predeclared(db),
+                        is_later: candidate.is_later,
+                    },
                 });
             }
         }
@@ -146,17 +168,20 @@ impl<'db> Checker<'db> {
         if is_wide { arg.ty.with_element(Element::I64) } else { arg.ty }
     }
 
-    /// Each argument's type, and whether it is a literal. Literals take a type that holds them all.
-    fn deducible(&self, args: &[Operand<'db>]) -> Vec<(Ty<'db>, bool)> {
-        let integers = args.iter().filter(|it| it.ty.element() == Some(Element::IntLiteral));
-        let integer =
-            integers.map(|&it| self.natural_element(it)).fold(Element::I32, Element::combine);
-        let deducible = |arg: &Operand<'db>| match arg.ty.element() {
-            Some(Element::IntLiteral) => (arg.ty.with_element(integer), true),
-            Some(Element::FloatLiteral) => (arg.ty.with_element(Element::F32), true),
-            _ => (arg.ty, false),
+    /// An argument's type, and its turn. A literal decides only what no other argument does, and
+    /// of two the one goes first whose type holds both.
+    fn deducible(&self, arg: Operand<'db>) -> (Ty<'db>, u8) {
+        if !arg.ty.element().is_some_and(Element::is_literal) {
+            return (arg.ty, 0);
+        }
+        let element = self.natural_element(arg);
+        let turn = match element {
+            Element::F32 => 1,
+            Element::I64 => 2,
+            Element::U32 => 3,
+            _ => 4,
         };
-        args.iter().map(deducible).collect()
+        (arg.ty.with_element(element), turn)
     }
 
     #[cold]

@@ -199,12 +199,16 @@ fn is_member_of<'db>(db: &'db dyn Db, defined: Entity<'db>, owner: Entity<'db>) 
     decl.scope.get().is_none_or(|scope| matches!(checker.lookup(scope, Want::Scope), Found::Type(it) if it.ty == Ty::Struct(owner)))
 }
 
-/// Whether two functions take the same arguments.
+/// Whether two functions take the same arguments, with a method's object among them.
 pub(super) fn same_parameters<'db>(db: &'db dyn Db, a: Entity<'db>, b: Entity<'db>) -> bool {
     let (Symbol::Function(a), Symbol::Function(b)) = (a.symbol(db), b.symbol(db)) else {
         return false;
     };
-    a.params.iter().map(|it| (it.ty, it.passing)).eq(b.params.iter().map(|it| (it.ty, it.passing)))
+    a.is_const == b.is_const
+        && a.params
+            .iter()
+            .map(|it| (it.ty, it.passing))
+            .eq(b.params.iter().map(|it| (it.ty, it.passing)))
 }
 
 /// The declaration that has the body, the members or the value. It may be `entity` itself.

@@ -97,23 +97,22 @@ fn complete<'db>(
 }
 
 /// The instance of a function for a call, unless its arguments cannot be deduced or do not suit it,
-/// and the [weight](Deduction::weight) of what is deduced. `call` says which arguments are literals.
+/// and the [weight](Deduction::weight) of what is deduced. `call` has each argument's turn to deduce.
 #[salsa::tracked(returns(copy), cycle_result = |_, _, _, _, _| None)]
 pub(super) fn deduce<'db>(
     db: &'db dyn Db,
     template: Entity<'db>,
     given: Vec<Argument<'db>>,
-    call: Vec<(Ty<'db>, bool)>,
+    call: Vec<(Ty<'db>, u8)>,
 ) -> Option<(Entity<'db>, usize)> {
     let (ast, decl) = template.syntax(db)?;
     let parameters = decl.parameters.as_deref()?;
     let mut deduction =
         Deduction { parameters, args: vec![None; given.len().max(parameters.len())] };
-    // A literal decides only what no other argument does.
-    for literals in [false, true] {
-        for (&id, &(ty, _)) in decl.children.iter().zip(&call).filter(|it| it.1.1 == literals) {
-            deduction.array(db, ast, ast[id].ty, &ast[ast[id].dimensions], (ty, false));
-        }
+    let mut call: Vec<_> = decl.children.iter().zip(call).collect();
+    call.sort_by_key(|it| it.1.1);
+    for (&id, (ty, _)) in call {
+        deduction.array(db, ast, ast[id].ty, &ast[ast[id].dimensions], (ty, false));
     }
     let weight = deduction.weight(db);
     deduction.args.iter_mut().zip(given).for_each(|(arg, given)| *arg = Some(given));
@@ -135,7 +134,12 @@ pub(super) fn deduce<'db>(
         complete(db, template, named).as_ref() == Some(&args)
             && same_parameters(db, instance, other)
     };
-    let specialization = namesakes(db, template).into_iter().map(|it| it.0).find(is_specialization);
+    // One that comes before a free function's first declaration is that of another overload.
+    let others = namesakes(db, template);
+    let may_precede = template.parent(db).is_some()
+        || others.iter().any(|(_, it)| it.is_template && !it.is_definition && !it.is_later);
+    let possible = others.iter().filter(|it| may_precede || it.1.is_later);
+    let specialization = possible.map(|it| it.0).find(is_specialization);
     Some((specialization.unwrap_or(instance), weight))
 }
 
@@ -151,6 +155,16 @@ pub(super) fn generality<'db>(db: &'db dyn Db, template: Entity<'db>) -> (usize,
         decl.children.iter().filter(takes_anything).count(),
         decl.parameters.as_ref().map_or(0, Vec::len),
     )
+}
+
+/// The element and the sizes of `T[2][3]`, whose first size is the outermost though parsed innermost.
+fn array_pattern(ast: &ast::Item, mut node: NodeId) -> (NodeId, Vec<NodeId>) {
+    let mut sizes = Vec::new();
+    while let Node::Index { base, index } = ast[node] {
+        node = base;
+        sizes.insert(0, index);
+    }
+    (node, sizes)
 }
 
 /// What a type would be given if it were written as a template, as `float3` is `vector<float, 3>`.
@@ -236,8 +250,9 @@ impl<'db> Deduction<'_, 'db> {
                 let is_const = is_const && !modifiers.contains(Modifiers::CONST);
                 self.array(db, ast, base, &ast[dimensions], (ty, is_const))
             }
-            (Node::Index { base, index }, Argument::Type(ty) | Argument::Const(ty)) => {
-                self.array(db, ast, base, &[index], (ty, is_const))
+            (Node::Index { .. }, Argument::Type(ty) | Argument::Const(ty)) => {
+                let (element, sizes) = array_pattern(ast, pattern);
+                self.array(db, ast, element, &sizes, (ty, is_const))
             }
             (
                 Node::Name { name, args: Some(args), .. }
@@ -279,13 +294,8 @@ impl<'db> Checker<'db> {
                 self.not_types.insert(node);
                 None
             }
-            Node::Index { base, index } => {
-                // The first size is the outermost, though it was parsed as the innermost.
-                let (mut base, mut sizes) = (base, vec![index]);
-                while let Node::Index { base: inner, index } = self.ast[base] {
-                    base = inner;
-                    sizes.insert(0, index);
-                }
+            Node::Index { .. } => {
+                let (base, sizes) = array_pattern(self.ast, node);
                 let element = self.as_type(base)?;
                 Some(Qualified { ty: self.with_dimensions(element.ty, &sizes), ..element })
             }

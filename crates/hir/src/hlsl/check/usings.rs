@@ -46,10 +46,10 @@ impl<'db> Checker<'db> {
             }
             _ => return Found::Nothing,
         };
-        // It sees only what is before it, so a chain of them has no cycle.
         let Some((home, (_, decl))) = using.written(self.db).zip(using.syntax(self.db)) else {
             return Found::Nothing;
         };
+        // It sees only what is before it, so a chain of them has no cycle.
         let earlier = resolve(self.db, home.item).inside(namespace, decl.name);
         let others = earlier.filter(|it| !it.is_later && it.entity != Some(using));
         let Some(found) = within_limits(self.db, || self.choose(others, query, None)) else {

@@ -289,7 +289,7 @@ impl Parser<'_> {
                 p.item.signature = (start, p.at);
             }
             p.decl(id).dimensions = p.dimensions()?;
-            p.eat_word("const");
+            p.decl(id).is_const_method = p.eat_word("const");
             p.decl(id).attributes = p.annotations(p.item[id].attributes, false)?;
             if p.kind() != Kind::LBrace {
                 p.item.looks_ahead = true;

@@ -6,7 +6,7 @@ use super::Intrinsic;
 use crate::hlsl::Entity;
 use crate::hlsl::check::Checker;
 use crate::hlsl::check::calls::Args;
-use crate::hlsl::check::operand::{Operand, Source};
+use crate::hlsl::check::operand::{Operand, Source, Special};
 use crate::hlsl::entity::Key;
 use crate::hlsl::objects::{Object, ObjectKind, Usage};
 use crate::hlsl::ty::{Element, Ty};
@@ -174,10 +174,13 @@ impl<'db> Checker<'db> {
                 else {
                     return None;
                 };
+                // As with DXC, a literal is unsigned unless it is negative.
                 let is_signed = matches!(atomic.op, AtomicOp::Min | AtomicOp::Max)
                     && element == Element::U32
-                    && matches!(values[0].ty.element(), Some(Element::I32 | Element::IntLiteral))
-                    && self.natural_element(values[0]) == Element::I32;
+                    && match values[0].ty.element() {
+                        Some(Element::IntLiteral) => self.may_be_negative(values[0]),
+                        other => other == Some(Element::I32),
+                    };
                 let place = self.bytes_at(
                     buffer,
                     offset,
@@ -193,6 +196,15 @@ impl<'db> Checker<'db> {
             _ => return None,
         }
         Some(self.nothing())
+    }
+
+    fn may_be_negative(&self, literal: Operand<'db>) -> bool {
+        match self.as_special(literal) {
+            Some(&Special::Choice { yes, no, .. }) => {
+                self.may_be_negative(yes) || self.may_be_negative(no)
+            }
+            _ => self.known_integer(literal).is_some_and(|it| it < 0),
+        }
     }
 
     fn stream_method(

@@ -2,8 +2,8 @@
 
 use super::leaves::{Leaf, Slot};
 use super::ports::Port;
-use crate::hlsl::check::Checker;
 use crate::hlsl::check::operand::{Operand, Source};
+use crate::hlsl::check::{Checker, Use};
 use crate::hlsl::ty::Ty;
 use crate::{Builtin, Code, ExprId, ExprKind, Interpolation, Op, Scalar, Stage, Type};
 
@@ -67,13 +67,15 @@ impl<'db> Checker<'db> {
             return self.does_not_take(&[input]);
         };
         let Some((leaf, steps)) = self.input_under(place) else {
-            if self.interface.is_none() {
-                return self.load(input);
+            let message =
+                "this must be a parameter of the entry point, or a field of its input struct";
+            let phase = self.interface.and_then(|it| it.phases.first());
+            if phase.is_some_and(|it| it.function == self.entity) {
+                return self.fail(Code::Unsupported, message);
             }
-            return self.fail(
-                Code::Unsupported,
-                "this must be a parameter of the entry point, or a field of its input struct",
-            );
+            // It may be another shader of the file, which is only being checked.
+            phase.inspect(|_| self.note_use(Use::Unsupported(message)));
+            return self.load(input);
         };
         let vertex = at.filter(|_| function.is_empty()).map(|it| self.convert(it, Ty::UINT));
         let place = self.leaf_place(leaf, vertex);

@@ -319,20 +319,31 @@ impl<'db> Flattener<'db> {
             let Pending { point, ty, io, field, source, .. } = *leaf;
             let mut stored =
                 io.builtin.map_or_else(|| without_bools(db, ty), |it| builtin_type(db, it));
+            // `SV_TessFactor2` is one element of the built-in's array.
+            let start = match (io.builtin, leaf.semantic.1) {
+                (Some(Builtin::TessLevelOuter | Builtin::TessLevelInner), index)
+                    if index != u32::MAX =>
+                {
+                    index
+                }
+                _ => 0,
+            };
             let first = distances
                 .get(&index)
                 .map(|it| it.0)
-                .or(io.builtin.filter(|_| matches!(stored, Ty::Array(_))).map(|_| 0));
+                .or(io.builtin.filter(|_| matches!(stored, Ty::Array(_))).map(|_| start));
             distances.get(&index).inspect(|it| stored = Ty::array(db, Ty::FLOAT, Some(it.1)));
             if let Some(builtin) = io.builtin {
                 // Distances share an array, but no built-in can be in two streams.
-                let earlier = seen.insert((builtin, point.is_output), point.stream);
+                let earlier = seen.insert((builtin, point.is_output, start), point.stream);
                 let is_repeat = earlier
                     .is_some_and(|it| it != point.stream || !distances.contains_key(&index))
                     && (point.is_output || point.stage == Stage::Fragment)
                     && !matches!(builtin, Builtin::Barycentrics | Builtin::LinearBarycentrics);
                 let problem = if is_repeat {
                     Some("is used twice".to_owned())
+                } else if start > 0 && start.saturating_add(ty.leaves(db)) > stored.leaves(db) {
+                    Some("is past the last factor".to_owned())
                 } else {
                     (!fits(db, builtin, ty, stored, point.is_output))
                         .then(|| format!("cannot be a `{}`", ty.display(db)))

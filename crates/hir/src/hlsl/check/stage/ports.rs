@@ -1,6 +1,7 @@
 //! An entry point's interface: where each parameter comes from or goes.
 
 use relight_syntax::hlsl::ast::{List, Modifiers};
+use rustc_hash::FxHashSet;
 use salsa::SalsaValue;
 
 use super::leaves::{Flattener, Leaf, Slot};
@@ -11,7 +12,6 @@ use crate::hlsl::names::{enclosing, scope};
 use crate::hlsl::objects::ObjectKind;
 use crate::hlsl::symbol::{Parameter, Passing, Signature, Symbol};
 use crate::hlsl::ty::{Patch, Ty};
-use crate::hlsl::unit::outline;
 use crate::hlsl::{Entity, Unit};
 use crate::{Builtin, Code, Db, Diagnostic, Global, Memory, Mode, ModeKind, Space, Stage};
 
@@ -45,12 +45,22 @@ pub(in crate::hlsl) struct Interface<'db> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// Whether a function may lead to `GetAttributeAtVertex`. It goes by names, as checking a body needs
+/// the interface.
 #[salsa::tracked(returns(copy))]
-fn reads_single_vertices(db: &dyn Db, unit: Unit) -> bool {
-    outline(db, unit)
-        .items
-        .iter()
-        .any(|item| item.ast(db).names().any(|name| name == "GetAttributeAtVertex"))
+fn reads_single_vertices<'db>(db: &'db dyn Db, unit: Unit, function: Entity<'db>) -> bool {
+    let (scope, mut seen, mut pending) = (scope(db, unit), FxHashSet::default(), vec![function]);
+    let mut items = FxHashSet::default();
+    while let Some(entity) = pending.pop() {
+        let Some(home) = entity.written(db).filter(|it| items.insert(it.item)) else { continue };
+        for name in home.item.ast(db).names().filter(|&it| seen.insert(it)) {
+            if name == "GetAttributeAtVertex" {
+                return true;
+            }
+            pending.extend(scope.named(name).filter_map(|it| it.1.entity));
+        }
+    }
+    false
 }
 
 /// Absorbs edits to the entry point's body.
@@ -64,7 +74,7 @@ pub(super) fn interface<'db>(db: &'db dyn Db, wrapper: Entity<'db>) -> Interface
     let flattener = Flattener::new(
         db,
         checker.config,
-        stage == Stage::Fragment && reads_single_vertices(db, checker.unit),
+        stage == Stage::Fragment && reads_single_vertices(db, checker.unit, function),
     );
     let mut builder = Builder {
         checker,
