@@ -63,6 +63,11 @@ fn printable(text: &str) -> String {
     relight_hir::shortened(text.into()).replace(is_unprintable, "?")
 }
 
+/// The help for a project's mistakes has not been cut yet.
+fn printable_help(help: &str) -> String {
+    printable_lines(&help[..help.floor_char_boundary(relight_hir::MAX_HELP)])
+}
+
 /// Each file with only the lines that diagnostics point at, as ariadne reads all that it is given.
 struct Excerpts(Vec<(Arc<Source>, ariadne::Source<String>)>);
 
@@ -144,7 +149,7 @@ fn without_source(diagnostic: &Diagnostic, style: Style, out: &mut String) {
     for (location, note) in related {
         _ = writeln!(out, "  {}", printable(&format!("{location:?}: {note}")));
     }
-    help.iter().for_each(|help| _ = writeln!(out, "  help: {}", printable_lines(help)));
+    help.iter().for_each(|help| _ = writeln!(out, "  help: {}", printable_help(help)));
 }
 
 fn with_source(
@@ -174,7 +179,7 @@ fn with_source(
         Label::new(excerpts.span(at)).with_message(printable(note)).with_color(color)
     }));
     far.into_iter().for_each(|(at, note)| report.add_note(printable(&format!("{at:?}: {note}"))));
-    diagnostic.help.iter().for_each(|help| report.add_help(printable_lines(help)));
+    diagnostic.help.iter().for_each(|help| report.add_help(printable_help(help)));
     let mut bytes = Vec::new();
     _ = report.finish().write(excerpts, &mut bytes);
     let text = String::from_utf8_lossy(&bytes);

@@ -78,7 +78,7 @@ pub struct Diagnostic {
 const MAX_MESSAGE: usize = 1000;
 
 /// Help may be a list.
-const MAX_HELP: usize = 8 * MAX_MESSAGE;
+pub const MAX_HELP: usize = 8 * MAX_MESSAGE;
 
 /// Messages quote names and types, which can be of any length. This cuts the middle out of a long one.
 pub fn shortened(text: String) -> String {

@@ -91,7 +91,7 @@ fn copies_of_functions_that_double() {
     let (compiler, options) = (shader.compiler(), Options::default());
     let compiled = compiler.compile(shader.path, &options).map(drop);
     for result in [compiled, compiler.view(shader.path, &options, View::Ir).map(drop)] {
-        assert!(result.unwrap_err().to_string().contains("65536 copies"));
+        assert!(result.unwrap_err().diagnostics()[0].message.contains("65536 copies"));
     }
 }
 

@@ -314,7 +314,7 @@ impl<'db> Checker<'db> {
         copies: &mut Copies<'db>,
     ) -> ExprId {
         let writes = matches!(passing, Passing::Out | Passing::InOut);
-        let [named, read] = [named, read].map(|it| self.as_struct(it, ty));
+        let [named, read] = [named, read].map(|it| self.as_base(it, ty).unwrap_or(it));
         match named.source {
             _ if !writes => {}
             Source::Resource(place)
@@ -351,7 +351,7 @@ impl<'db> Checker<'db> {
         callee: Entity<'db>,
     ) -> Option<ExprId> {
         let db = self.db;
-        let named = self.as_struct(named, ty);
+        let named = self.as_base(named, ty).unwrap_or(named);
         let is_instruction =
             || matches!(callee.meaning(db), Meaning::Function(it) if it.instruction.is_some());
         match named.source {
@@ -379,14 +379,6 @@ impl<'db> Checker<'db> {
             }
         }
         None
-    }
-
-    /// The base of a struct that is a `ty`, if it has one.
-    fn as_struct(&mut self, operand: Operand<'db>, ty: Ty<'db>) -> Operand<'db> {
-        match operand.ty {
-            Ty::Struct(_) => self.as_base(operand, ty).unwrap_or(operand),
-            _ => operand,
-        }
     }
 
     fn is_passable(&self, place: ExprId, writes: bool, earlier: &[ExprId]) -> bool {

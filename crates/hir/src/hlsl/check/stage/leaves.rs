@@ -7,7 +7,6 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::locations::location_count;
 use super::semantics::{Point, Role, builtin_type, role, vulkan_role};
-use crate::hlsl::entity::Key;
 use crate::hlsl::symbol::Io;
 use crate::hlsl::ty::{Element, Ty};
 use crate::hlsl::{Config, Entity};
@@ -311,7 +310,7 @@ impl<'db> Flattener<'db> {
         self.add(Pending { point, semantic, source, ty, io, field })
     }
 
-    pub fn finish(mut self, wrapper: Entity<'db>) -> (Vec<Leaf<'db>>, Vec<Diagnostic>) {
+    pub fn finish(mut self, owner: Entity<'db>) -> (Vec<Leaf<'db>>, Vec<Diagnostic>) {
         self.assign_locations(false);
         self.assign_locations(true);
         let (db, distances, mut seen) = (self.db, self.pack_distances(), FxHashMap::default());
@@ -371,8 +370,6 @@ impl<'db> Flattener<'db> {
                 .native
                 .as_deref()
                 .inspect(|it| (global.decorations, global.requires) = (*it).clone());
-            // Entry points with equal variables share them, and so can share functions that use them.
-            let owner = Entity::new(db, Key::Unit(wrapper.unit(db).family(db)));
             Leaf { variable: owner.variable(db, global), ty, stored, first, io, field }
         };
         (self.pending.iter().enumerate().map(finish).collect(), self.diagnostics)

@@ -95,7 +95,8 @@ pub(super) fn interface<'db>(db: &'db dyn Db, wrapper: Entity<'db>) -> Interface
     }
     builder.check_modes();
     let Builder { checker, flattener, mut modes, phases, .. } = builder;
-    let (leaves, diagnostics) = flattener.finish(wrapper);
+    // Entry points with equal variables share them, and so can share functions that use them.
+    let (leaves, diagnostics) = flattener.finish(checker.unit_entity());
     modes.extend(
         leaves
             .iter()
